@@ -28,7 +28,7 @@ from voicemind.hearing.choice import open_recognizer
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language.phrases import Phrasebook
-from voicemind.speaking.voices import open_voice, recite
+from voicemind.speaking.voices.choice import open_voice, recite
 
 ROOMS = {
     "Living room": Acoustics(),

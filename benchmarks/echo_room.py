@@ -8,7 +8,7 @@ import soxr
 
 from voicemind.audio.sound import HEARING_RATE as RATE
 from voicemind.audio.sound import Block, Samples
-from voicemind.hearing.echo import EchoFilter
+from voicemind.hearing.echo.filter import EchoFilter
 
 PLAYER = 0.03  # The loudness of a player at the microphone.
 

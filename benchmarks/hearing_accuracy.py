@@ -18,7 +18,7 @@ from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.choice import open_recognizer
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.models import WHISPERS, obtain
-from voicemind.hearing.whisper_model import WhisperModel
+from voicemind.hearing.whisper.model import WhisperModel
 from voicemind.language.phrases import Phrasebook
 
 BASELINE = "baseline"

@@ -15,10 +15,10 @@ from random import Random
 from statistics import median
 
 from voicemind.cli.history import command
+from voicemind.storage.records import Records
+from voicemind.storage.store import Store
 from voicemind.table.events import Standing
-from voicemind.table.records import Records
 from voicemind.table.state import State
-from voicemind.table.store import Store
 
 FEW = 100
 REGULARS = ("Ana", "Ben")  # They play half of all games, which is the worst case for looking up a team's record.

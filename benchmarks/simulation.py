@@ -8,8 +8,8 @@ from statistics import fmean, stdev
 
 from voicemind.commands import Command, Intent, Source, Verb
 from voicemind.rules import HouseRule
-from voicemind.table import bot_shuriken
-from voicemind.table.bot import Bot, Plan
+from voicemind.table.bots import shuriken
+from voicemind.table.bots.bot import Bot, Plan
 from voicemind.table.events import Probe
 from voicemind.table.live import Options
 from voicemind.table.messages import Awake, Join, Message, Welcome
@@ -60,8 +60,8 @@ class Player:
             return now + ALONE, card
         gap = 10 * ((view.hand[0] - max(view.pile, default=0)) / 10) ** self._manner.bend
         wait = self._reaction + self._pace * gap * self._chance.lognormvariate(0, self._manner.noise)
-        if self._voted_on != view.level and bot_shuriken.is_wise(view):
-            return now + wait * bot_shuriken.MOMENT, Intent(Verb.SHURIKEN)
+        if self._voted_on != view.level and shuriken.is_wise(view):
+            return now + wait * shuriken.MOMENT, Intent(Verb.SHURIKEN)
         return now + wait, card
 
 

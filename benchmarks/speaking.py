@@ -19,11 +19,11 @@ from tests.support.room import VirtualRoom
 from voicemind import language
 from voicemind.audio.local import LocalRoom
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Samples
-from voicemind.speaking import piper
+from voicemind.lines import Cue, Line, Manner
 from voicemind.speaking.cues import compose
-from voicemind.speaking.lines import Cue, Line, Manner
 from voicemind.speaking.speaker import Speaker
-from voicemind.speaking.voices import open_voice, recite
+from voicemind.speaking.voices import piper
+from voicemind.speaking.voices.choice import open_voice, recite
 
 MODELS = Path(__file__).parents[1] / "models"
 ENGLISH = language.load("en")

@@ -16,9 +16,9 @@ import soxr
 from voicemind import language
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Samples
 from voicemind.hearing import models
-from voicemind.hearing.whisper_model import WhisperModel
-from voicemind.speaking import piper
-from voicemind.speaking.voices import open_voice, recite
+from voicemind.hearing.whisper.model import WhisperModel
+from voicemind.speaking.voices import piper
+from voicemind.speaking.voices.choice import open_voice, recite
 
 MODELS = Path(__file__).parents[1] / "models"
 ENGLISH = language.load("en")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voicemind import language as languages
 from voicemind.language import Language
-from voicemind.language.phrases_meanings import MEANINGS
+from voicemind.language.meanings import MEANINGS
 
 PAGE = Path(__file__).parents[1] / "docs" / "phrases.md"
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from voicemind.audio.sound import Block
-from voicemind.audio.upkeep import Condition, Silence, guarded
+from voicemind.audio.upkeep import Condition, Silence
 
 NOTHING, SOUND = np.zeros(160, np.float32), np.full(160, 1e-4, np.float32)
 
@@ -38,12 +38,3 @@ def test_a_noise_gate_is_given_longer_each_time():
     hear(silence, 1, near=SOUND)
     assert not hear(silence, 39, far=SOUND)
     assert hear(silence, 1)
-
-
-def test_a_fault_in_hearing_is_logged_once_and_later_blocks_still_arrive(caplog):
-    heard = []
-    hear_safely = guarded(lambda block: heard.append(1 / block))
-    for block in (0, 0, 2):
-        hear_safely(block)
-    assert heard == [0.5]
-    assert len(caplog.records) == 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voicemind import language
 from voicemind.language.wording import Wording
-from voicemind.speaking.lines import Cue
+from voicemind.lines import Cue
 from voicemind.table.view import Ask, Step
 
 PHONE_UI = Path(__file__).parents[2] / "phone_ui"

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.speech import scene
 from voicemind import language
-from voicemind.cli import doctor_findings as findings
-from voicemind.cli.doctor_visit import Ears, understand
+from voicemind.cli.doctor import findings
+from voicemind.cli.doctor.visit import Ears, understand
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.recognizer import Reading

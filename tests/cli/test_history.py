@@ -10,10 +10,10 @@ from tests.support.hub import play_level
 from tests.support.table import Party
 from voicemind.cli.main import main
 from voicemind.commands import Verb
-from voicemind.table import database
-from voicemind.table.records import Records
+from voicemind.storage import database
+from voicemind.storage.records import Records
+from voicemind.storage.store import Store
 from voicemind.table.state import State
-from voicemind.table.store import Store
 
 NOON = 1_800_014_400  # 2027-01-15 12:00 UTC
 

@@ -5,8 +5,9 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from voicemind.cli import service, service_unit
+from voicemind.cli import service
 from voicemind.cli.main import main
+from voicemind.cli.service.unit import unit_text
 from voicemind.errors import Problem
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The command refuses to run anywhere else.")
@@ -89,7 +90,7 @@ def test_a_wrong_option_is_refused_before_anything_is_installed(calls, options, 
 
 def test_a_python_that_systemd_cannot_run_is_refused():
     with pytest.raises(Problem, match="systemd cannot run"):
-        service_unit.unit("/home/o'brien/python", [], 1000, {})
+        unit_text("/home/o'brien/python", [], 1000, {})
 
 
 def test_install_enables_and_starts_it_and_remove_undoes_that(tmp_path, calls):

@@ -8,7 +8,9 @@ import pytest
 from tests.support.mirror import serving, zipped
 from voicemind import downloads, language
 from voicemind.errors import Problem
-from voicemind.hearing import choice, models, vosk, whisper
+from voicemind.hearing import choice, models
+from voicemind.hearing.vosk import recognizer as vosk
+from voicemind.hearing.whisper import recognizer as whisper
 from voicemind.language.phrases import Phrasebook
 
 ENGLISH = "vosk-model-small-en-us-0.15"

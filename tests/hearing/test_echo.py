@@ -10,10 +10,10 @@ from benchmarks.echo_room import PLAYER, Acoustics, blocks, filtered, loudness, 
 from tests.support.speech import scene, speak
 from voicemind import language
 from voicemind.commands import Heard, Intent, Verb
-from voicemind.hearing.echo import EchoFilter
+from voicemind.hearing.echo.filter import EchoFilter
 from voicemind.hearing.listener import Listener
 from voicemind.hearing.models import WHISPERS, obtain
-from voicemind.hearing.whisper import WhisperRecognizer
+from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 from voicemind.language.phrases import Phrasebook
 
 RATE = 16_000

@@ -8,8 +8,8 @@ import pytest
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
-from voicemind.hearing.vosk import VoskRecognizer
-from voicemind.hearing.vosk_decoder import Guess, Word, read_guesses
+from voicemind.hearing.vosk.decoder import Guess, Word, read_guesses
+from voicemind.hearing.vosk.recognizer import VoskRecognizer
 from voicemind.language.phrases import Phrasebook
 
 ENGLISH = language.load("en")

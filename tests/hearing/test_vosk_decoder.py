@@ -10,10 +10,10 @@ from tests.support.korean import MODEL, takes
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
-from voicemind.hearing import vosk_decoder
-from voicemind.hearing.vosk import VoskRecognizer
-from voicemind.hearing.vosk_decoder import KaldiDecoders
-from voicemind.hearing.vosk_grammar import Grammar
+from voicemind.hearing.vosk import decoder
+from voicemind.hearing.vosk.decoder import KaldiDecoders
+from voicemind.hearing.vosk.grammar import Grammar
+from voicemind.hearing.vosk.recognizer import VoskRecognizer
 from voicemind.language.phrases import Phrasebook
 
 pytestmark = pytest.mark.slow
@@ -62,7 +62,7 @@ def test_noise_is_no_command(recognizer):
 
 def test_word_times_stay_within_the_utterance_before_and_after_the_decoder_is_renewed(decoders, monkeypatch):
     speech = next(takes("이십사"))
-    monkeypatch.setattr(vosk_decoder, "_RENEW_AFTER", 2 * len(speech))
+    monkeypatch.setattr(decoder, "_RENEW_AFTER", 2 * len(speech))
     decode = decoders.guided(["이십 사"])
     for _ in range(5):
         first, *_, last = decode(speech)[0].words

@@ -13,10 +13,10 @@ from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.models import WHISPERS, obtain
-from voicemind.hearing.whisper import WhisperRecognizer
-from voicemind.hearing.whisper_convert import SOURCE_FILES, convert
-from voicemind.hearing.whisper_sound import spectrogram
-from voicemind.hearing.whisper_text import Vocabulary
+from voicemind.hearing.whisper.convert import SOURCE_FILES, convert
+from voicemind.hearing.whisper.recognizer import WhisperRecognizer
+from voicemind.hearing.whisper.spectrogram import spectrogram
+from voicemind.hearing.whisper.vocabulary import Vocabulary
 from voicemind.language.phrases import Phrasebook
 
 ENGLISH = Phrasebook(language.load("en"))

@@ -2,9 +2,9 @@ import pytest
 
 from voicemind import language
 from voicemind.commands import Intent, Verb
-from voicemind.hearing.whisper_model import Guess
-from voicemind.hearing.whisper_phrases import Matcher
-from voicemind.hearing.whisper_verdict import Judge
+from voicemind.hearing.whisper.matcher import Matcher
+from voicemind.hearing.whisper.model import Guess
+from voicemind.hearing.whisper.verdict import Judge
 from voicemind.language.phrases import Phrasebook
 
 MATCHER = Matcher(Phrasebook(language.load("en")))

@@ -9,7 +9,7 @@ from voicemind import language
 from voicemind.hearing.models import usual
 from voicemind.hearing.sounds import Sounds
 from voicemind.language.phrases import Phrasebook
-from voicemind.speaking.script import Script
+from voicemind.speaking.pronunciation import Script
 
 # How a language is heard and pronounced is its own affair.
 OWN_SECTIONS = {"phrases", "phrase_rules", "hearing", "number_words", "sound_alikes", "vosk", "voice", "code"}

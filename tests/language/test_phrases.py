@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
+from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.phrases_meanings import MEANINGS
 
 ENGLISH = Phrasebook(language.load("en"))
 BOOKS = [Phrasebook(language.load(code)) for code in language.codes()]

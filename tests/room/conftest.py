@@ -1,4 +1,3 @@
-import sys
 import warnings
 from contextlib import ExitStack
 
@@ -8,13 +7,6 @@ from tests.support.hub import until
 from tests.support.room import VirtualRoom
 from tests.support.speech import scene, speak
 
-# The hub as it is, but for its shuffle, so that a failure can be played again.
-SEEDED = """
-import random
-from voicemind.cli import hub, main
-hub.SystemRandom = lambda: random.Random(3)
-main.main()
-"""
 FIRST_DOWNLOAD = 400
 
 
@@ -92,7 +84,7 @@ def start_party(room, start_hub):
     def start(*options):
         recording = parts.enter_context(room.recording())
         options = ("--recognizer", "whisper", "--speed", 1.5, *options)  # These tests take as long as the hub talks.
-        hub = start_hub(*options, quiet=False, env=room.env, program=(sys.executable, "-c", SEEDED))
+        hub = start_hub(*options, quiet=False, env=room.env, seed=3)
         parts.callback(hub.stop)
         until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", FIRST_DOWNLOAD)
         return Party(room, recording, hub)

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from voicemind.speaking.child import ENGINES, Child, EngineFailure
+from voicemind.speaking.voices.child import ENGINES, Child, EngineFailure
 
 UNRELIABLE = """
 import json, os, pathlib, sys, threading

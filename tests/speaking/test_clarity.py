@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from benchmarks.speaking_clarity import ENGLISH, MODELS, TWINS, Ear, understood
-from voicemind.speaking import piper
-from voicemind.speaking.voices import open_voice, recite
+from voicemind.speaking.voices import piper
+from voicemind.speaking.voices.choice import open_voice, recite
 
 pytestmark = pytest.mark.slow
 

@@ -3,8 +3,8 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from voicemind.lines import Cue
 from voicemind.speaking.cues import compose
-from voicemind.speaking.lines import Cue
 
 
 def picture(cue):

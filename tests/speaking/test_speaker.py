@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from voicemind.commands import Adjustment
-from voicemind.speaking import studio
+from voicemind.lines import Cue, Line, Manner
+from voicemind.speaking import cache
 from voicemind.speaking.cues import compose
-from voicemind.speaking.lines import Cue, Line, Manner
 
 
 def lay(table, card):
@@ -232,7 +232,7 @@ def test_lines_share_their_sentences(table):
 
 def test_a_full_cache_forgets_old_lines_and_keeps_the_numbers(table, monkeypatch):
     stock = sum(round(12_000 / speed) for _, speed in table.stock)
-    monkeypatch.setattr(studio, "CACHE_SAMPLES", stock + 2 * 12_000)
+    monkeypatch.setattr(cache, "CACHE_SAMPLES", stock + 2 * 12_000)
     for text in ("Old.", "One.", "Two.", "Three.", "Old.", "Three.", "1"):
         table.speaker.say(Line(text))
         table.settle()

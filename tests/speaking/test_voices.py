@@ -8,11 +8,11 @@ import pytest
 
 from voicemind import downloads, language
 from voicemind.errors import Problem
-from voicemind.speaking import piper, system
-from voicemind.speaking.child import EngineFailure
 from voicemind.speaking.polish import polish, wav
-from voicemind.speaking.system import SystemVoice
-from voicemind.speaking.voices import Piper, System, open_voice, recite
+from voicemind.speaking.voices import piper, system
+from voicemind.speaking.voices.child import EngineFailure
+from voicemind.speaking.voices.choice import Piper, System, open_voice, recite
+from voicemind.speaking.voices.system import SystemVoice
 
 ENGLISH = language.load("en")
 KOREAN = language.load("ko")

@@ -9,12 +9,14 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 PATIENCE = 30
+ROOT = Path(__file__).parents[2]
 QUIET = ("--mute", "--recognizer", "none")
 _direct = build_opener(ProxyHandler({}))
 
@@ -35,12 +37,15 @@ def until(condition, what="the condition", seconds=PATIENCE):
 
 
 class Hub:
-    """Deaf and mute unless `quiet=False`. `start` after `kill` or `stop` runs the same command again."""
+    """Deaf and mute unless `quiet=False`. `start` after `kill` or `stop` runs the same command again.
 
-    def __init__(self, *options, data, quiet=True, code="tiger", port=None, env=None, program=None, cwd=None):
+    The same `seed` gives the same deals. `program` runs in place of the seeded command.
+    """
+
+    def __init__(self, *options, data, quiet=True, code="tiger", port=None, env=None, program=None, cwd=ROOT, seed=1):
         self.port, self.code, self.data = port or free_port(), code, data
         self.command = [
-            *(program or (sys.executable, "-m", "voicemind")),
+            *(program or (sys.executable, "-m", "tests.support.seeded", str(seed))),
             *("--host", "127.0.0.1", "--port", str(self.port), "--data", str(data)),
             *(("--code", code) if code else ()),
             *(QUIET if quiet else ()),

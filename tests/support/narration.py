@@ -2,8 +2,8 @@
 
 from voicemind import language
 from voicemind.language.wording import Wording
-from voicemind.speaking.lines import Line
-from voicemind.speaking.narrator import Narrator
+from voicemind.lines import Line
+from voicemind.narration.narrator import Narrator
 from voicemind.web.address import Invite
 
 

@@ -10,7 +10,7 @@ from tests.support.narration import narrator
 from tests.support.table import NAMES, Party
 from voicemind import language, rules
 from voicemind.commands import UNSPOKEN, Adjustment, Fact, Intent, Verb
-from voicemind.speaking.lines import Line
+from voicemind.lines import Line
 from voicemind.table.state import State
 
 REFUSALS = language.load().data["refused"]

@@ -8,8 +8,8 @@ from tests.support.table import Party
 from voicemind import rules
 from voicemind.commands import Verb
 from voicemind.rules import HouseRule
-from voicemind.table.bot import Bot
-from voicemind.table.bot_pace import Pace
+from voicemind.table.bots.bot import Bot
+from voicemind.table.bots.pace import Pace
 from voicemind.table.view import Ask, Phase, Step
 from voicemind.table.waits import Wait
 

@@ -1,7 +1,7 @@
 import pytest
 
-from voicemind.web.allowance import Allowance
 from voicemind.web.guards import CodeCheck, check_host, check_origin, own_names
+from voicemind.web.rate_limit import Allowance
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tests.web.served import CODE
 from voicemind.commands import Adjustment, Fact
+from voicemind.lines import Cue, Manner
 from voicemind.rules import HouseRule, How
-from voicemind.speaking.lines import Cue, Manner
 from voicemind.table import view
 from voicemind.web.protocol import TYPES
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from voicemind.speaking.lines import Line
+from voicemind.lines import Line
 from voicemind.web import limits
 
 

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from tests.support.plain_socket import PATIENCE
 from tests.web.served import CODE
-from voicemind.speaking.lines import Cue, Line
+from voicemind.lines import Cue, Line
 
 
 def connected(view):

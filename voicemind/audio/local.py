@@ -18,8 +18,9 @@ from voicemind.audio.blocks import Pairing
 from voicemind.audio.devices import Kind
 from voicemind.audio.local_streams import Latency, Loudspeaker, Microphone, Stream
 from voicemind.audio.sound import Block, Samples
-from voicemind.audio.upkeep import Condition, Playback, Silence, guarded
+from voicemind.audio.upkeep import Condition, Playback, Silence
 from voicemind.errors import Problem
+from voicemind.worker import Worker
 
 _WATCH = 0.1
 _LONGEST_RETRY = 10.0
@@ -50,7 +51,7 @@ class LocalRoom:
         self._silence = Silence()
         self._latency = Latency()
         self._closed = threading.Event()
-        self._threads: list[threading.Thread] = []
+        self._threads: list[Worker] = []
 
     def open(self, pull: Callable[[int], Samples] | None, hear: Callable[[Block], None] | None) -> None:
         if pull:
@@ -66,7 +67,7 @@ class LocalRoom:
             self._spawn("playback", lambda: playback.drain_until(self._closed))
         if hear:
             self._openers[Kind.MICROPHONE] = lambda device: Microphone(device, lambda *heard: self._sound.put(heard))
-            self._spawn("microphone", lambda: self._hand_on(guarded(hear)))
+            self._spawn("microphone", lambda: self._hand_on(hear))
         if self._openers:
             self._spawn("devices", self._keep_open)
 
@@ -89,7 +90,7 @@ class LocalRoom:
         return stream is not None and stream.running
 
     def _spawn(self, name: str, run: Callable[[], None]) -> None:
-        self._threads.append(threading.Thread(target=run, name=name, daemon=True))
+        self._threads.append(Worker(name, run))
         self._threads[-1].start()
 
     def _hand_on(self, hear: Callable[[Block], None]) -> None:
@@ -119,7 +120,13 @@ class LocalRoom:
         except Problem as problem:
             self._conditions[max(self._openers, key=lambda kind: kind is Kind.MICROPHONE)].fail(str(problem))
             return
-        self._open_all()
+        try:
+            self._open_all()
+            self._watch_until_closed()
+        finally:
+            self._close_all()
+
+    def _watch_until_closed(self) -> None:
         pause, retry = 1.0, time.monotonic() + 1
         while not self._closed.wait(_WATCH):
             self._watch()
@@ -133,7 +140,6 @@ class LocalRoom:
                     self._open_all()
                 pause = min(pause * 1.5, _LONGEST_RETRY)
                 retry = time.monotonic() + pause
-        self._close_all()
 
     def _watch(self) -> None:
         for kind, stream in list(self._streams.items()):

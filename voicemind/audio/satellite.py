@@ -14,8 +14,9 @@ import numpy as np
 
 from voicemind.audio.satellite_link import TIMEOUT, Garbled, Link
 from voicemind.audio.sound import Block, Samples
-from voicemind.audio.upkeep import Condition, Playback, Silence, guarded
+from voicemind.audio.upkeep import Condition, Playback, Silence
 from voicemind.errors import Problem
+from voicemind.worker import Worker
 
 _RETRY = 1.0
 
@@ -39,15 +40,14 @@ class SatelliteRoom:
         self._socket: socket.socket | None = None
         self._streaming = False
         self._closed = threading.Event()
-        self._threads: list[threading.Thread] = []
+        self._threads: list[Worker] = []
 
     def open(self, pull: Callable[[int], Samples] | None, hear: Callable[[Block], None] | None) -> None:
         playback = Playback(pull or (lambda count: np.zeros(count, np.float32)))
-        hear = guarded(hear or (lambda _block: None))
         self._threads = [
-            threading.Thread(target=playback.drain_until, args=(self._closed,), name="playback", daemon=True),
-            threading.Thread(target=self._stay_connected, args=(playback,), name="satellite", daemon=True),
-            threading.Thread(target=self._hand_on, args=(hear,), name="microphone", daemon=True),
+            Worker("playback", lambda: playback.drain_until(self._closed)),
+            Worker("satellite", lambda: self._stay_connected(playback)),
+            Worker("microphone", lambda: self._hand_on(hear or (lambda _block: None))),
         ]
         for thread in self._threads:
             thread.start()

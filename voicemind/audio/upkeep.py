@@ -1,29 +1,10 @@
 """What every room does when its devices fail: keep the hub's speech moving, and say each thing once."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
 
 from voicemind.audio.sound import SPEAKING_RATE, Block, Samples
-
-_log = logging.getLogger(__name__)
-
-
-def guarded(hear: Callable[[Block], None]) -> Callable[[Block], None]:
-    """A fault in hearing costs one block and is logged once. It must not end the thread that feeds all hearing."""
-    logged = False
-
-    def hear_safely(block: Block) -> None:
-        nonlocal logged
-        try:
-            hear(block)
-        except Exception:
-            if not logged:
-                _log.exception("voicemind met a fault of its own while listening, and carries on.")
-            logged = True
-
-    return hear_safely
 
 
 class Playback:

@@ -1,38 +1,12 @@
 """The options of `voicemind` itself, which runs the hub."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 
 import click
 
 from voicemind.cli import options
 from voicemind.rules import HouseRule
 from voicemind.rules.progress import SETUPS
-
-
-@dataclass(frozen=True)
-class HubOptions:
-    host: str
-    port: int
-    address: str | None
-    code: str | None
-    data: Path
-    models: Path
-    language: str
-    recognizer: str
-    model: str | None
-    microphone: str | None
-    loudspeaker: str | None
-    satellite: str | None
-    voice: str | None
-    speed: float
-    mute: bool
-    close_call: int
-    deck: int | None
-    house_rule: tuple[str, ...]
-    appliance: bool
-
 
 _OPTIONS = (
     click.option(

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from voicemind import __version__
-from voicemind.cli import hub_options, logs, settings
+from voicemind.cli import hub_options, settings
 from voicemind.errors import Problem
+from voicemind.hub import logs
 
 SUBCOMMANDS = ("demo", "devices", "doctor", "hear", "history", "models", "service", "voices")
 
@@ -46,6 +47,7 @@ def main(ctx: click.Context, /, **chosen: Any) -> None:  # noqa: ANN401
     To see a game with no phone or microphone, run `voicemind demo`.
     """
     if ctx.invoked_subcommand is None:
-        from voicemind.cli import hub
+        from voicemind.hub import running
+        from voicemind.hub.options import HubOptions
 
-        hub.run(hub_options.HubOptions(**chosen))
+        running.run(HubOptions(**chosen, phrases=settings.current().phrases))

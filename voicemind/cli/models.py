@@ -9,15 +9,16 @@ import click
 
 from voicemind import downloads
 from voicemind import language as languages
-from voicemind.cli import logs, options
+from voicemind.cli import options
 from voicemind.errors import Problem
 from voicemind.hearing.choice import RECOGNIZERS, open_recognizer
 from voicemind.hearing.models import WHISPERS, Model, obtain, usual
 from voicemind.hearing.models_on_disk import installed
+from voicemind.hub import logs
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.speaking import piper
-from voicemind.speaking.voices import audition
+from voicemind.speaking.voices import piper
+from voicemind.speaking.voices.choice import audition
 
 _Offer = Model | piper.PiperVoice
 

@@ -13,13 +13,14 @@ import numpy as np
 from voicemind import downloads
 from voicemind import language as languages
 from voicemind.audio.sound import Samples
-from voicemind.cli import logs, options
+from voicemind.cli import options
 from voicemind.errors import Problem
+from voicemind.hub import logs
 from voicemind.language import Language
-from voicemind.speaking import piper, system
-from voicemind.speaking.child import Child, EngineFailure
 from voicemind.speaking.polish import samples, wav
-from voicemind.speaking.voices import audition
+from voicemind.speaking.voices import piper, system
+from voicemind.speaking.voices.child import Child, EngineFailure
+from voicemind.speaking.voices.choice import audition
 
 
 @dataclass(frozen=True)

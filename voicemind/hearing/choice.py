@@ -15,7 +15,7 @@ from voicemind.hearing.models import WHISPERS, Model, brought_zip, convert_whisp
 from voicemind.hearing.models_on_disk import Installed, installed, supplied
 from voicemind.hearing.pace import Timed
 from voicemind.hearing.recognizer import Recognizer
-from voicemind.hearing.whisper_convert import is_converted
+from voicemind.hearing.whisper.convert import is_converted
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
 
@@ -133,10 +133,10 @@ def _named(model: str, recognizer: str, language: Language, models: Path, report
 
 def _load(model: Installed, phrasebook: Phrasebook, models: Path, report: Report) -> Recognizer:
     if model.recognizer == "vosk":
-        from voicemind.hearing.vosk import open_vosk
+        from voicemind.hearing.vosk.recognizer import open_vosk
 
         return Timed(open_vosk(model.folder, phrasebook, report), model.name, report)
-    from voicemind.hearing.whisper import WhisperRecognizer
+    from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 
     return Timed(WhisperRecognizer(_converted(model, models, report), phrasebook), model.name, report)
 

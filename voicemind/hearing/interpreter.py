@@ -10,8 +10,8 @@ import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE
 from voicemind.commands import Heard, Intent, Verb
-from voicemind.hearing.cutter import Cut, Ended, Paused, Settled, Utterance
 from voicemind.hearing.recognizer import Reading, Recognizer
+from voicemind.hearing.utterances import Cut, Ended, Paused, Settled, Utterance
 
 _HESITATION = 0.6  # Seconds. Speech that follows talk so soon may be the rest of its sentence.
 _SAME_VOICE = 6.0  # dB.

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Heard, SpeechBegan
-from voicemind.hearing.cutter import Began, Cut, Cutter, Ended, Paused, Settled
 from voicemind.hearing.detector import Detector
 from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.recognizer import Reading, Recognizer
+from voicemind.hearing.utterances import Began, Cut, Cutter, Ended, Paused, Settled
+from voicemind.worker import Worker
 
 _log = logging.getLogger(__name__)
 
@@ -27,12 +28,11 @@ class Listener:
     ) -> None:
         self._send = send
         self._cutter = Cutter(detect)
-        self._interpreter = Interpreter(_Guarded(recognizer), send)
         self._waiting: deque[Cut] = deque()
         self._changed = threading.Condition()
         self._fed = False
         self._closed = False
-        self._thread = threading.Thread(target=self._run, name="listener", daemon=True)
+        self._thread = Worker("listener", lambda: self._run(Interpreter(_Guarded(recognizer), send)))
         self._thread.start()
 
     def feed(self, samples: Samples, at: float) -> None:
@@ -69,9 +69,9 @@ class Listener:
         for index, cut in unread[:-_MOST_WAITING]:
             self._waiting[index] = Ended(replace(cut.utterance, whole=False))
 
-    def _run(self) -> None:
+    def _run(self, interpreter: Interpreter) -> None:
         while cut := self._next():
-            self._interpreter.take(cut)
+            interpreter.take(cut)
 
     def _next(self) -> Cut | None:
         with self._changed:

@@ -9,7 +9,7 @@ from typing import ClassVar
 from voicemind import downloads
 from voicemind.downloads import Report
 from voicemind.errors import Problem
-from voicemind.hearing.whisper_convert import SOURCE_FILES, convert
+from voicemind.hearing.whisper.convert import SOURCE_FILES, convert
 from voicemind.language import Language
 
 MIRROR_VARIABLE = "VOICEMIND_VOSK_MIRROR"

@@ -14,7 +14,7 @@ from itertools import pairwise
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.language import Language
-from voicemind.language.phrases_meanings import MEANINGS
+from voicemind.language.meanings import MEANINGS
 from voicemind.rules.progress import CARDS, SETUPS
 
 SLOTS = {"{card}": CARDS, "{players}": range(min(SETUPS), max(SETUPS) + 1)}

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from voicemind.audio.sound import SPEAKING_RATE, Samples
-from voicemind.speaking.lines import Cue
+from voicemind.lines import Cue
 from voicemind.speaking.polish import fade_out, samples
 
 # Each overtone is (times the pitch, strength). The higher ones die sooner, as they do in a struck bar.

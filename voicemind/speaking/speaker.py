@@ -11,14 +11,14 @@ import numpy as np
 from voicemind.audio.sound import Samples
 from voicemind.commands import Adjustment
 from voicemind.language import Language
+from voicemind.lines import Cue, Line, Manner
+from voicemind.speaking.cache import Studio, Urgency
 from voicemind.speaking.cues import SCORES, compose
-from voicemind.speaking.lines import Cue, Line, Manner
 from voicemind.speaking.polish import limit, samples, wav
-from voicemind.speaking.script import Script
+from voicemind.speaking.pronunciation import Script
+from voicemind.speaking.queue import Part, Take, Turns
 from voicemind.speaking.stock import stock_lines
-from voicemind.speaking.studio import Studio, Urgency
-from voicemind.speaking.turns import Part, Take, Turns
-from voicemind.speaking.voices import Voice
+from voicemind.speaking.voices.choice import Voice
 
 SPEEDS = (0.5, 2.0)
 SPEED_STEP = 1.15

@@ -5,7 +5,7 @@ from typing import Any
 
 from voicemind.language import Language
 from voicemind.rules.progress import CARDS, SETUPS
-from voicemind.speaking.script import SENTENCE_END
+from voicemind.speaking.pronunciation import SENTENCE_END
 
 _LEVELS = range(1, max(setup.levels for setup in SETUPS.values()) + 1)
 

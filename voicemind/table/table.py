@@ -6,8 +6,9 @@ from random import Random
 from voicemind.commands import Command, Heard, Source, SpeechBegan
 from voicemind.rules import HouseRule, Refused
 from voicemind.rules.progress import most_players
-from voicemind.table import cards, focus, lesson, orders, seating, seeing
-from voicemind.table.bot import Bot
+from voicemind.table import dispatch, view_builder
+from voicemind.table.actions import cards, focus, lesson, seating
+from voicemind.table.bots.bot import Bot
 from voicemind.table.events import Event, News, Notice
 from voicemind.table.live import Live, Options, Sleep
 from voicemind.table.messages import Answer, Awake, Away, Join, Message, Quiet, Refusal
@@ -44,7 +45,7 @@ class Table:
         answer = None if message is None else self._take(message)
         self._follow_up()
         while command := self._bot_command():
-            refused = orders.obey(live, command)
+            refused = dispatch.obey(live, command)
             self._follow_up()
             if refused:
                 break
@@ -66,7 +67,7 @@ class Table:
         live = self._live
         sources = (live.state, live.present, live.sleep, live.resumed, [held.card for held in live.arbiter.held])
         if sources != self._viewed:
-            self._viewed, self._views = sources, seeing.views(live)
+            self._viewed, self._views = sources, view_builder.views(live)
             self._show_bots()
         return self._views
 
@@ -106,10 +107,10 @@ class Table:
         match message:
             case Command():
                 self._last_used = live.now
-                return orders.obey(live, message)
+                return dispatch.obey(live, message)
             case Heard():
                 events = len(live.events)
-                orders.hear(live, message)
+                dispatch.hear(live, message)
                 if len(live.events) > events:  # Talk that gets no answer must not keep an appliance awake.
                     self._last_used = live.now
             case SpeechBegan(began) if live.sleep is Sleep.AWAKE:
@@ -140,7 +141,7 @@ class Table:
     def _follow_up(self) -> None:
         live = self._live
         self._arbiter_due = cards.settle(live)
-        orders.obey_deferred(live)
+        dispatch.obey_deferred(live)
         lesson.follow(live)
         focus.watch(live)
 

@@ -12,9 +12,9 @@ from flask import Flask, Response, abort, jsonify, request
 from voicemind.language.wording import Wording
 from voicemind.web import limits
 from voicemind.web.address import Invite
-from voicemind.web.allowance import Allowance
 from voicemind.web.guards import CodeCheck, check_host, check_origin, own_names
 from voicemind.web.protocol import decode, refusal
+from voicemind.web.rate_limit import Allowance
 from voicemind.web.wire import Wire
 
 _PACKAGE = Path(__file__).parents[1]

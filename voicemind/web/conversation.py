@@ -7,10 +7,10 @@ from voicemind.commands import Command, Source
 from voicemind.table.messages import Answer, Awake, Refusal
 from voicemind.table.runner import Runner
 from voicemind.web import limits
-from voicemind.web.allowance import Allowance
 from voicemind.web.client import Client
 from voicemind.web.private_speech import PrivateSpeech
 from voicemind.web.protocol import Heartbeat, Joining, ProbeAnswer, Request, Speak, Tap, Unreadable, parse
+from voicemind.web.rate_limit import Allowance
 from voicemind.web.roster import TABLE_WAIT, Roster
 from voicemind.web.wire import Arrival, Control, Lull, Text, TooBig
 

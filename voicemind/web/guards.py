@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from voicemind.web import limits
 from voicemind.web.address import is_ip_address
-from voicemind.web.allowance import Allowance
 from voicemind.web.code import plain, same_code
+from voicemind.web.rate_limit import Allowance
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9_.-]+?)\.?)(?::[0-9]{1,5})?")
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")

@@ -1,6 +1,5 @@
 """The hub's one door to the network."""
 
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Protocol
@@ -11,10 +10,11 @@ from voicemind.web.address import Invite
 from voicemind.web.app import App
 from voicemind.web.client import Client
 from voicemind.web.conversation import Conversation
-from voicemind.web.listener import Listener, bind
+from voicemind.web.http_server import Listener, bind
 from voicemind.web.private_speech import PrivateSpeech, Render
 from voicemind.web.roster import Roster
 from voicemind.web.wire import Wire
+from voicemind.worker import Worker
 
 
 class Caption(Protocol):
@@ -54,7 +54,7 @@ class Server:
             Conversation(Client(wire, wording), roster, runner, speech).run()
 
         listener = Listener(self._socket, App(wording, invite, listening=listening, say=say, converse=converse))
-        thread = threading.Thread(target=listener.serve_forever, args=(0.1,), name="web", daemon=True)
+        thread = Worker("web", lambda: listener.serve_forever(0.1))
         thread.start()
         for step in (speech.close, thread.join, listener.shutdown, roster.close):
             self._closing.callback(step)

@@ -1,0 +1,110 @@
+"""The demo's players. They look at every hand, so that the story is the same whatever is dealt."""
+
+import sys
+import time
+from collections import Counter
+from random import Random
+
+import click
+import numpy as np
+import soxr
+
+from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE
+from voicemind.commands import Command, Heard, Intent, Source, Verb
+from voicemind.hearing.listener import listen_to
+from voicemind.hearing.recognizer import Recognizer
+from voicemind.language import Language
+from voicemind.language.wording import Wording
+from voicemind.lines import Line
+from voicemind.narration.narrator import Narrator
+from voicemind.rules import Game, How, Stage
+from voicemind.speaking.voices.choice import Voice, recite
+from voicemind.table.live import Options
+from voicemind.table.messages import Join, Message
+from voicemind.table.state import State
+from voicemind.table.table import Table
+from voicemind.web.address import Invite
+
+PLAYERS = ("Ana", "Ben", "Cy")
+LEVELS = 2
+SPEEDS = (0.9, 0.75)  # A player who is not understood tries once more, slowly, and then taps.
+READING_PAUSE = 0.7
+_SEED = 4
+
+
+class Demo:
+    def __init__(self, language: Language, voice: Voice, recognizer: Recognizer) -> None:
+        self.spoken = self.understood = 0
+        self._voice = voice
+        self._recognizer = recognizer
+        self._words = Wording(language)
+        self._words.can_hear = recognizer.can_hear
+        self._narrator = Narrator(self._words, Invite("127.0.0.1", 8484, "demo"))
+        self._now = 0.0
+        self._table = Table(State("demo"), Options(close_call=0), Random(_SEED), self._now)
+        self._shown_level = 0
+        self._misses: Counter[Intent] = Counter()
+
+    def play(self) -> None:
+        for name in PLAYERS:
+            self._send(Join(name))
+        while self._table.state.game is None:
+            self._say(1, Intent(Verb.START), self._words.suggestion("start"))
+        while (game := self._table.state.game) and not game.over and game.progress.level <= LEVELS:
+            self._show_hands(game)
+            self._act(game)
+
+    def _act(self, game: Game) -> None:
+        suggest = self._words.suggestion
+        lowest = sorted((hand[0], seat) for seat, hand in game.hands.items() if hand)
+        done = {one.how for one in game.played}
+        if game.stage is Stage.VOTING:
+            self._say(3, Intent(Verb.YES, together=True), suggest("yes_together"))
+        elif How.MISTAKE in done and game.progress.shurikens:
+            self._say(2, Intent(Verb.SHURIKEN), suggest("shuriken"))
+        elif game.stage is Stage.FOCUS:
+            self._say(1, Intent(Verb.READY, together=True), suggest("ready_together"))
+        else:
+            hasty = game.progress.level == LEVELS and How.MISTAKE not in done and len(lowest) > 1
+            card, seat = lowest[1] if hasty else lowest[0]
+            self._now += card - max(game.level.pile, default=0)
+            self._say(seat, Intent(Verb.CARD, card), self._words.language.spell(card))
+
+    def _say(self, seat: int, intent: Intent, text: str) -> None:
+        name = PLAYERS[seat - 1]
+        if self._misses[intent] < len(SPEEDS):
+            _show(name, f'"{text}"', "cyan")
+            heard = self._hear(text, SPEEDS[self._misses[intent]])
+            self.spoken += 1
+            self.understood += heard.intents == (intent,)
+            self._misses[intent] += heard.intents != (intent,)
+            self._send(heard)
+            return
+        _show(name, "(is not understood, and taps instead)", "yellow")
+        for phone in range(1, len(PLAYERS) + 1) if intent.together else [seat]:
+            self._send(Command(intent, Source.TAP, self._now, phone))
+
+    def _hear(self, text: str, speed: float) -> Heard:
+        speech = soxr.resample(recite(self._voice, self._words.language, text, speed), SPEAKING_RATE, HEARING_RATE)
+        heard = list(listen_to([np.pad(speech, HEARING_RATE)], self._recognizer))
+        began, self._now = self._now, self._now + len(speech) / HEARING_RATE
+        intents = tuple(intent for one in heard for intent in one.intents)
+        return Heard(began, self._now, intents, any(one.doubtful for one in heard))
+
+    def _send(self, message: Message) -> None:
+        _, events = self._table.step(message, self._now)
+        for beat in self._narrator.narrate(events, self._table.views()[None]):
+            if isinstance(beat, Line):
+                _show("Hub", beat.text, "green")
+
+    def _show_hands(self, game: Game) -> None:
+        if self._shown_level != game.progress.level:
+            self._shown_level = game.progress.level
+            hands = (f"{PLAYERS[seat - 1]} {self._words.listing(hand)}" for seat, hand in game.hands.items())
+            _show("", f"(Secretly, on the phones: {'; '.join(hands)}.)", "white")
+
+
+def _show(who: str, text: str, colour: str) -> None:
+    click.echo(click.style(f"{who:>4}{':' if who else ' '} ", fg=colour, bold=True) + text)
+    if sys.stdout.isatty():
+        time.sleep(READING_PAUSE)

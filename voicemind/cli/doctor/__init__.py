@@ -1,0 +1,75 @@
+"""`voicemind doctor`: checks all that a spoken game needs, and names the cure for what fails."""
+
+import shutil
+import textwrap
+from contextlib import closing
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from voicemind import language as languages
+from voicemind.cli import options, settings
+from voicemind.hub.logs import report
+
+
+@click.command("doctor")
+@options.microphone
+@options.loudspeaker
+@options.satellite
+@options.recognizer
+@options.model
+@options.language
+@options.voice
+@options.host
+@options.port
+@options.address
+@options.models
+@options.data
+def command(
+    microphone: str | None,
+    loudspeaker: str | None,
+    satellite: str | None,
+    recognizer: str,
+    model: str | None,
+    language: str,
+    voice: str | None,
+    host: str,
+    port: int,
+    address: str | None,
+    models: Path,
+    data: Path,
+) -> None:
+    """Check the sound, the model and the network.
+
+    It speaks, has you say three phrases, and names the cure for each failure. No sound is saved.
+    """
+    from voicemind.audio.local import LocalRoom
+    from voicemind.audio.satellite import SatelliteRoom
+    from voicemind.cli.doctor.bench import Bench
+    from voicemind.cli.doctor.findings import Mark, network
+    from voicemind.cli.doctor.visit import Ears, visit
+    from voicemind.hearing.choice import open_recognizer, remember
+    from voicemind.language.phrases import Phrasebook
+    from voicemind.speaking.voices.choice import open_voice
+
+    bench = Bench(partial(SatelliteRoom, satellite) if satellite else partial(LocalRoom, microphone, loudspeaker))
+    phrasebook = Phrasebook(languages.load(language), settings.current().phrases)
+    ears = Ears(
+        phrasebook,
+        partial(open_recognizer, phrasebook=phrasebook, models=models, data=data, model=model, report=report),
+        None if model else partial(remember, data, language),
+    )
+    colours = {Mark.GOOD: "green", Mark.NOTE: "yellow", Mark.BAD: "red"}
+    width = max(shutil.get_terminal_size((120, 0)).columns - 20, 30)
+    failures = 0
+    with closing(open_voice(voice, phrasebook.language, models, report)) as speaking:
+        for finding in chain([network(host, port, address)], visit(bench, speaking, ears, recognizer)):
+            failures += finding.mark is Mark.BAD
+            text = f"\n{'':19}".join(textwrap.wrap(finding.text, width, break_on_hyphens=False))
+            click.echo(f"{click.style(f'{finding.mark:5}', fg=colours[finding.mark])} {finding.subject:12} {text}")
+    if failures:
+        click.echo("Mend what failed, and run this again. A game by phones alone needs only the network.")
+        raise SystemExit(1)
+    click.echo("Ready to play.")

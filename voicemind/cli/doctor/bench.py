@@ -1,0 +1,102 @@
+"""Lets `voicemind doctor` play and listen step by step, through the same room and echo filter as the hub."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Room, Samples
+from voicemind.hearing.echo.delay import LONGEST
+from voicemind.hearing.echo.filter import EchoFilter
+from voicemind.hearing.utterances import Cutter, Settled
+
+_OPENING = 6.0  # Seconds. A satellite may take five to fail.
+_TO_ANSWER = 8.0
+
+
+@dataclass(frozen=True)
+class Take:
+    """A stretch of sound. It stays in memory."""
+
+    heard: Samples
+    filtered: Samples
+
+
+class Bench:
+    def __init__(self, open_room: Callable[[Callable[[str], None], Callable[[bool], None]], Room]) -> None:
+        self.faults: list[str] = []  # In the room's own words, with their cures.
+        self._deaf = False
+        self._lock = threading.Lock()
+        self._playing: Samples = np.zeros(0, np.float32)
+        self._heard: list[Samples] = []
+        self._filtered: list[Samples] = []
+        self.echo = EchoFilter(lambda samples, _at: self._filtered.append(samples))
+        self._room = open_room(self.faults.append, self._changed)
+
+    @property
+    def hearing(self) -> bool:
+        return self._room.hearing
+
+    @property
+    def speaking(self) -> bool:
+        return self._room.speaking
+
+    def open(self) -> None:
+        self._room.open(self._pull, self._hear)
+        _wait(lambda: self.hearing or self._deaf, _OPENING)
+        _wait(lambda: self.speaking or len(self.faults) > self._deaf, 1)
+
+    def close(self) -> None:
+        self._room.close()
+
+    def play(self, sound: Samples) -> Take:
+        """Also waits for the latest possible echo."""
+        self._start(sound)
+        _wait(lambda: not len(self._playing), len(sound) / SPEAKING_RATE + _OPENING)
+        time.sleep(LONGEST / HEARING_RATE + 0.5 if self.hearing else 0.5)
+        return self._take()
+
+    def ask(self, prompt: Samples) -> Take:
+        """Plays the prompt, and listens until someone has spoken and stopped."""
+        self._start(prompt)
+        cutter, fed, pieces = Cutter(), 0, 0
+
+        def answered() -> bool:
+            nonlocal fed, pieces
+            for samples in self._filtered[pieces:]:
+                cuts = list(cutter.feed(samples, fed / HEARING_RATE))
+                fed, pieces = fed + len(samples), pieces + 1
+                if any(isinstance(cut, Settled) for cut in cuts):
+                    return True
+            return False
+
+        _wait(answered, _TO_ANSWER)
+        return self._take()
+
+    def _start(self, sound: Samples) -> None:
+        with self._lock:
+            self._heard, self._filtered, self._playing = [], [], sound
+
+    def _take(self) -> Take:
+        nothing = np.zeros(0, np.float32)
+        return Take(np.concatenate([nothing, *self._heard]), np.concatenate([nothing, *self._filtered]))
+
+    def _pull(self, count: int) -> Samples:
+        with self._lock:
+            samples, self._playing = self._playing[:count], self._playing[count:]
+        return np.pad(samples, (0, count - len(samples)))
+
+    def _hear(self, block: Block) -> None:
+        self._heard.append(block.near)
+        self.echo.hear(block)
+
+    def _changed(self, hearing: bool) -> None:
+        self._deaf = not hearing
+
+
+def _wait(condition: Callable[[], bool], seconds: float) -> None:
+    end = time.monotonic() + seconds
+    while not condition() and time.monotonic() < end:
+        time.sleep(0.05)

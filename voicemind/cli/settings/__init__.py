@@ -1,0 +1,225 @@
+"""The optional settings file. Its keys are the hub's options, so a new option is a new setting with no more code.
+
+The file supplies defaults, which environment variables and options beat. A subcommand takes those that it has.
+"""
+
+import difflib
+import math
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+
+from voicemind import language as languages
+from voicemind.cli.settings.file import BACKSLASH_HINT, SettingsFile
+from voicemind.errors import Problem
+from voicemind.language.meanings import MEANINGS
+from voicemind.language.phrases import Phrasebook
+
+_PHRASES = "phrases"
+_MAY_BE_PATHS = ("model", "voice")
+_LOADED = "voicemind.settings"
+_LEFT_TO_SUBCOMMAND = "voicemind.settings.later"
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: Path | None = None
+    options: Mapping[str, object] = field(default_factory=dict)  # By the option's name, without its dashes.
+    phrases: Mapping[str, list[str]] = field(default_factory=dict)  # For `Phrasebook`.
+
+
+def current() -> Settings:
+    """Those of the running command. Ask on its own thread."""
+    context = click.get_current_context(silent=True)
+    settings: Settings = context.meta.get(_LOADED, Settings()) if context else Settings()
+    return settings
+
+
+def usual_path() -> Path:
+    return platformdirs.user_config_path("voicemind", appauthor=False) / "settings.toml"
+
+
+class Group(click.Group):
+    """Gives itself and each of its subcommands `--settings`, and the file's values as defaults."""
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:  # noqa: ANN401
+        super().__init__(*arguments, **keywords)
+        self.params.append(_OPTION)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # The subcommand may name another file, or only ask for help, and then a fault in the usual one must not matter.
+        ctx.meta[_LEFT_TO_SUBCOMMAND] = bool(args) and not args[0].startswith("-")
+        return super().parse_args(ctx, args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and _OPTION not in command.params:
+            command.params.append(_OPTION)
+        return name, command, rest
+
+
+def _apply(context: click.Context, option: click.Parameter, path: Path | None) -> None:
+    if context.resilient_parsing or context.meta.pop(_LEFT_TO_SUBCOMMAND, False):
+        return
+    typed = context.get_parameter_source(str(option.name)) is click.core.ParameterSource.COMMANDLINE
+    if typed or _LOADED not in context.meta:
+        usual = usual_path()
+        path = path or next(filter(Path.is_file, [usual, Path(f"{usual}.txt")]), None)  # Notepad adds .txt unasked.
+        try:
+            context.meta[_LOADED] = load(path, context.find_root().command) if path else Settings()
+        except Problem as problem:
+            raise click.ClickException(str(problem)) from None
+    values = context.meta[_LOADED].options
+    context.default_map = {
+        str(option.name): values[key] for key, option in options_of(context.command).items() if key in values
+    }
+
+
+_OPTION = click.Option(
+    ["--settings"],
+    type=click.Path(dir_okay=False, path_type=Path),
+    envvar="VOICEMIND_SETTINGS",
+    is_eager=True,
+    expose_value=False,
+    callback=_apply,
+    metavar="FILE",
+    help=f"A TOML file of defaults for these options, in place of {usual_path()}. Also VOICEMIND_SETTINGS.",
+)
+
+
+def load(path: Path, hub: click.Command) -> Settings:
+    """Checks all of the file, whichever command runs, against the options of `hub`."""
+    file = SettingsFile(path.expanduser().absolute())
+    known = options_of(hub)
+    values: dict[str, object] = {}
+    for key, value in file.values.items():
+        name = key.replace("_", "-")
+        if key == _PHRASES:
+            continue
+        if name not in known:
+            heading = isinstance(value, dict) and not known.keys().isdisjoint(value)
+            advice = "Settings go at the top, under no heading." if heading else _nearest(key, [*known, _PHRASES])
+            raise file.problem(f"there is no setting {key!r}. {advice}", key)
+        if name in values:
+            raise file.problem(f"{name} was already set above. Keep one of the two.", key)
+        if known[name].multiple:
+            values[name] = [_checked(file, key, known[name], item) for item in _listed(value)]
+        else:
+            values[name] = _checked(file, key, known[name], value)
+    return Settings(file.path, values, _phrases(file, known, str(values.get("language", "en"))))
+
+
+def options_of(command: click.Command) -> dict[str, click.Option]:
+    options = (option for option in command.params if isinstance(option, click.Option) and option.expose_value)
+    return {max(option.opts, key=len).removeprefix("--"): option for option in options}
+
+
+def check_form(key: str, value: str) -> None:
+    """Raises what the hub would raise later, for the options that click takes as any text."""
+    if key == "code":
+        from voicemind.web.code import check_code
+
+        check_code(value)
+    elif key == "satellite":
+        from voicemind.audio.satellite import address
+
+        address(value)
+    elif key == "address":
+        from voicemind.web.address import Invite
+
+        Invite("", 0, "", value)
+
+
+def placed(key: str, option: click.Option, value: str, folder: Path) -> str:
+    """The value, made absolute from `folder` if it is a path."""
+    place = folder / os.path.expanduser(value)  # noqa: PTH111  Path.expanduser raises for an unknown ~name.
+    is_path = isinstance(option.type, click.Path) or (key in _MAY_BE_PATHS and os.path.exists(place))  # noqa: PTH110
+    return str(place) if is_path else value
+
+
+def _checked(file: SettingsFile, key: str, option: click.Option, value: object) -> object:
+    """The value as it would be typed after the option, once the option is known to take it."""
+
+    def wrong(advice: str) -> Problem:
+        shown = str(value).lower() if isinstance(value, bool) else repr(value)
+        return file.problem(f"{key} cannot be {shown}. {advice}", key, value=value)
+
+    text = str(value).strip(" ")
+    if not text or not isinstance(value, str | int | float) or (isinstance(value, bool) and not option.is_flag):
+        raise wrong(_expected(option, value))
+    if re.search(r"[\x00-\x1f]", text):
+        raise wrong(BACKSLASH_HINT)  # "C:\temp" holds a tab.
+    text = placed(key, option, text, file.path.parent)
+    try:
+        converted = option.type.convert(text, option, None)
+        check_form(key, text)
+    except Problem as problem:
+        raise file.problem(str(problem), key) from None
+    except click.BadParameter:
+        raise wrong(_expected(option, value)) from None
+    if isinstance(converted, float) and math.isnan(converted):
+        raise wrong(_expected(option, value))
+    return converted if option.is_flag else text
+
+
+def _expected(option: click.Option, given: object) -> str:
+    kind = option.type
+    if option.is_flag:
+        return "Write true or false."
+    if isinstance(kind, click.Choice):
+        return _nearest(str(given), [kind.normalize_choice(choice, None) for choice in kind.choices])
+    if isinstance(kind, click.Path):
+        return "Name a folder, in quotes."
+    if isinstance(kind, click.types.IntParamType | click.types.FloatParamType):
+        noun = "a whole number" if isinstance(kind, click.types.IntParamType) else "a number"
+        least, most = getattr(kind, "min", None), getattr(kind, "max", None)
+        bounds = (f" from {least}" if least is not None else "") + (f" up to {most}" if most is not None else "")
+        return f"Write {noun}{bounds}."
+    return "Write some text in quotes, or take the line out."
+
+
+def _phrases(file: SettingsFile, options: Mapping[str, click.Option], code: str) -> dict[str, list[str]]:
+    table = file.values.get(_PHRASES, {})
+    if not isinstance(table, dict):
+        raise file.problem('write [phrases] on a line of its own, then such lines as refocus = ["hold on"].', _PHRASES)
+    if not table:
+        return {}
+    language = languages.load(code)
+    phrases: dict[str, list[str]] = {}
+    for key, value in table.items():
+        name = key.replace("-", "_")
+        if name not in MEANINGS:
+            misplaced = key.replace("_", "-") in options
+            advice = "As a setting, it goes above [phrases]." if misplaced else _nearest(key, MEANINGS)
+            raise file.problem(f"there is no command {key!r} to give a phrase. {advice}", key, section=_PHRASES)
+        for phrase in _listed(value):
+            try:
+                if not isinstance(phrase, str):
+                    raise Problem(f"a phrase for {key} must be text in quotes, and settings go above [phrases].")
+                Phrasebook(language, {name: [phrase]})
+            except Problem as problem:
+                raise file.problem(str(problem), key, section=_PHRASES, value=phrase) from None
+            phrases.setdefault(name, []).append(phrase)
+    return phrases
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _nearest(given: str, right: Iterable[str]) -> str:
+    names = list(right)
+    lowered = given.lower()
+    # "english" for "en" and "mic" for "microphone" are far apart by their letters, and near by their start.
+    near = difflib.get_close_matches(lowered, names, n=1) or [
+        name for name in names if lowered and (name.startswith(lowered) or lowered.startswith(name))
+    ]
+    return f"Did you mean {near[0]!r}?" if near else f"Choose one of: {', '.join(sorted(names))}."

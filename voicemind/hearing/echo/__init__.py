@@ -1,0 +1,1 @@
+"""Echo cancellation: takes the hub's own voice out of what the microphone heard."""

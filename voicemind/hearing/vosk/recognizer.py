@@ -1,0 +1,52 @@
+"""Vosk as a recogniser: one decoder that expects the game's phrases, checked by one that expects nothing."""
+
+from pathlib import Path
+
+from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.downloads import Report
+from voicemind.errors import Problem
+from voicemind.hearing.recognizer import Reading
+from voicemind.hearing.vosk.decoder import Decoders, KaldiDecoders
+from voicemind.hearing.vosk.grammar import Grammar
+from voicemind.hearing.vosk.verdict import Judge
+from voicemind.language.phrases import Phrasebook
+
+_SHORTEST = HEARING_RATE // 10
+_MOST_NAMED = 5
+
+
+class VoskRecognizer:
+    name = "vosk"
+
+    def __init__(self, decoders: Decoders, phrasebook: Phrasebook, report: Report) -> None:
+        self._grammar = Grammar(phrasebook, decoders.knows)
+        if not self._grammar.has_every_card():
+            language = phrasebook.language.data["language"]["name"]
+            raise Problem(
+                f"The Vosk model {decoders.name} does not know the numbers of this language ({language}). "
+                "Choose its own language with --language, or another model with --model."
+            )
+        if unheard := self._grammar.unheard_own_phrases():
+            named = ", ".join(map(repr, unheard[:_MOST_NAMED]))
+            report(
+                f"{decoders.name} lacks a word of your phrases {named}. Use commoner words, or --recognizer whisper."
+            )
+        self._judge = Judge(phrasebook, self._grammar)
+        # First, because a damaged graph makes this one raise, and the other crash.
+        self._free = decoders.free()
+        self._guided = decoders.guided(self._grammar.sentences())
+
+    def recognize(self, speech: Samples) -> Reading:
+        if len(speech) < _SHORTEST or not speech.any():
+            return Reading()
+        guided = (self._guided or self._free)(speech)
+        if not self._judge.worth_checking(guided):  # Most chatter ends here, and spares the slower decoder.
+            return Reading(text=guided[0].text)
+        return self._judge.verdict(guided, self._free(speech) if self._guided else guided, speech)
+
+    def can_hear(self, phrase: str) -> bool:
+        return self._grammar.spelled(phrase) is not None
+
+
+def open_vosk(folder: Path, phrasebook: Phrasebook, report: Report) -> VoskRecognizer:
+    return VoskRecognizer(KaldiDecoders(folder), phrasebook, report)

@@ -1,0 +1,77 @@
+"""A converted Whisper model: sound and a prompt in, the likeliest texts out."""
+
+import math
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import NewType, cast
+
+from voicemind.audio.sound import Samples
+from voicemind.errors import Problem
+from voicemind.hearing.whisper.spectrogram import spectrogram
+from voicemind.hearing.whisper.vocabulary import Vocabulary
+
+_MOST_THREADS = 4
+
+Encoded = NewType("Encoded", object)
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    text: str = field(repr=False)
+    probability: float
+
+
+class WhisperModel:
+    def __init__(self, folder: Path, language: str) -> None:
+        ctranslate2 = import_ctranslate2()
+        self._storage = ctranslate2.StorageView.from_array
+        try:
+            self._vocabulary = Vocabulary(folder)
+            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=_threads())
+        except (OSError, ValueError, KeyError, RuntimeError, MemoryError) as error:
+            raise Problem(
+                f"The Whisper model in {folder} cannot be loaded ({error}). Delete that folder, and fetch it again."
+            ) from error
+        special = self._vocabulary.special
+        if language not in (special if self._model.is_multilingual else ["en"]):
+            raise Problem(f"The Whisper model in {folder} does not know the language {language!r}. Choose another.")
+        task = [language, "transcribe"] if self._model.is_multilingual else []
+        self._task = [special[name] for name in ("startoftranscript", *task, "notimestamps")]
+
+    def encode(self, sound: Samples, window: int) -> Encoded:
+        """The sound at the start of a window of so many seconds."""
+        return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
+
+    def guesses(self, encoded: Encoded, prompt: str, beams: int, tokens: int) -> list[Guess]:
+        """The likeliest texts of at most so many tokens, best first. The prompt is taken as said just before."""
+        start = [self._vocabulary.special["startofprev"], *self._vocabulary.encode(f" {prompt}")] if prompt else []
+        start += self._task
+        [result] = self._model.generate(
+            encoded,
+            [start],
+            beam_size=beams,
+            num_hypotheses=beams,
+            max_length=max(len(start) + tokens, 2 * tokens),  # It counts the prompt, and gives the text half at most.
+            length_penalty=0,
+            return_scores=True,
+        )
+        scored = zip(result.sequences_ids, result.scores, strict=True)
+        return [Guess(self._vocabulary.decode(ids).strip(), math.exp(score)) for ids, score in scored]
+
+
+def import_ctranslate2() -> ModuleType:
+    """Late, as it is slow. Left to themselves its threads spin so long that a busy machine hears twice as slowly."""
+    os.environ.setdefault("GOMP_SPINCOUNT", "5000")
+    import ctranslate2
+
+    return cast(ModuleType, ctranslate2)
+
+
+def _threads() -> int:
+    """Half the cores. The model's threads wait for each other, so it stalls whenever one has to share its core."""
+    if "OMP_NUM_THREADS" in os.environ:
+        return 0  # CTranslate2 then obeys it.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return max(1, min(cores // 2, _MOST_THREADS))

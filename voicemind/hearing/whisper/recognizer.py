@@ -1,0 +1,76 @@
+"""Whisper on CTranslate2, deciding among the phrases.
+
+A quick first look settles most speech. When it does not, the phrases that sound nearest to its guesses become the
+prompt for a second look. That draws unclear sound to the right phrase, but a stray word too, so a third look has no
+prompt, and all three are weighed.
+"""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.hearing.recognizer import Reading
+from voicemind.hearing.whisper.matcher import Matcher
+from voicemind.hearing.whisper.model import Encoded, WhisperModel
+from voicemind.hearing.whisper.verdict import Judge
+from voicemind.language.phrases import Phrasebook
+
+_PEAK = 0.3
+_HISS = 0.001  # Whisper takes the dead silence of a synthetic voice or a noise gate for a gap between words.
+_LONGEST = 8 * HEARING_RATE
+_STEP = HEARING_RATE // 50
+_CLEAR = 10**2.8  # Speech 28 dB above its room.
+_ONE_DIGIT = 0.5  # Seconds.
+_A_FEW_WORDS = 2.5  # Seconds, with the cutter's lead-in.
+
+
+class WhisperRecognizer:
+    name = "whisper"
+
+    def __init__(self, folder: Path, phrasebook: Phrasebook) -> None:
+        self._model = WhisperModel(folder, phrasebook.language.code)
+        self._matcher = Matcher(phrasebook)
+        self._judge = Judge(self._matcher)
+        self._prompt = phrasebook.prompt
+        self._tokens_a_second: float = phrasebook.language.data.get("hearing", {}).get("tokens_a_second", 8)
+        # The first run takes three times as long, and no player should wait for that.
+        self._encode(np.zeros(HEARING_RATE, np.float32), lead=1.0, window=6)
+
+    def can_hear(self, phrase: str) -> bool:
+        return True
+
+    def recognize(self, speech: Samples) -> Reading:
+        if len(speech) > _LONGEST or not speech.any():
+            return Reading()
+        hiss = np.random.default_rng(0).standard_normal(len(speech), np.float32)
+        speech = speech * (_PEAK / np.abs(speech).max()) + _HISS * hiss
+        seconds = len(speech) / HEARING_RATE
+        tokens = 3 + int(seconds * self._tokens_a_second)
+        beams = 8 if seconds <= _A_FEW_WORDS else 4
+
+        first = self._model.guesses(self._encode(speech, lead=1.0, window=6), self._prompt, beams, tokens)
+        power = _power(speech)
+        if reading := self._judge.at_once(first, drawn_out=_loud_seconds(power) > _ONE_DIGIT):
+            return reading
+        if not (shortlist := self._matcher.shortlist(first)):
+            return Reading(text=self._matcher.once(first[0].text))
+        encoded = self._encode(speech, lead=1.5, window=10)
+        primed, plain = (self._model.guesses(encoded, one, min(beams, 6), tokens) for one in (" ".join(shortlist), ""))
+        return self._judge.verdict(first, primed, plain, noisy=bool(power.max() < _CLEAR * np.percentile(power, 25)))
+
+    def _encode(self, speech: Samples, lead: float, window: int) -> Encoded:
+        """Whisper was trained on 30 s windows. With silence on both sides of the speech, a short one does as well."""
+        sound = np.pad(speech, (round(lead * HEARING_RATE), 0))
+        return self._model.encode(sound, max(window, math.ceil(len(sound) / HEARING_RATE) + 2))
+
+
+def _power(speech: Samples) -> Samples:
+    return np.add.reduceat(speech**2, np.arange(0, len(speech), _STEP))
+
+
+def _loud_seconds(power: Samples) -> float:
+    """From the first to the last step within 8 dB of the loudest, which a room's ring hardly lengthens."""
+    loud = np.flatnonzero(power >= power.max() / 10**0.8)
+    return float(loud[-1] - loud[0] + 1) * _STEP / HEARING_RATE

@@ -1,0 +1,1 @@
+"""The running hub: wires the parts together and watches their threads."""

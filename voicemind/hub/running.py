@@ -1,0 +1,147 @@
+"""Runs the hub: wires the table to the phones, the console and the room, and takes it all down again."""
+
+import logging
+import signal
+import sys
+import threading
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from random import Random, SystemRandom
+
+from voicemind import language as languages
+from voicemind.hub import logs
+from voicemind.hub.announcer import Announcer, Sentences
+from voicemind.hub.console import Console, read_typed
+from voicemind.hub.options import HubOptions
+from voicemind.hub.sound import Sound
+from voicemind.language import Language
+from voicemind.language.wording import Wording
+from voicemind.narration.narrator import Narrator
+from voicemind.rules import HouseRule
+from voicemind.rules.progress import most_players
+from voicemind.storage.records import Records
+from voicemind.storage.store import Store
+from voicemind.table.events import Update
+from voicemind.table.live import Options
+from voicemind.table.runner import Runner
+from voicemind.table.state import State
+from voicemind.table.table import Table
+from voicemind.table.view import Phase
+from voicemind.web.address import Invite
+from voicemind.web.code import check_code, new_code
+from voicemind.web.server import Server
+
+NOBODY_CAME = 60.0  # Seconds before the console names the usual causes.
+
+_log = logging.getLogger(__name__)
+
+
+def run(options: HubOptions, chance: Random | None = None) -> None:
+    """Run the hub until Ctrl-C or SIGTERM. `chance` shuffles the cards, and is the system's own unless given."""
+    stop = threading.Event()
+    _stop_on_signals(stop)
+    sys.setswitchinterval(0.001)  # A tap passes through several threads, and must not wait 5 ms at each for a busy one.
+    language = languages.load(options.language)
+    wording = Wording(language)
+    sentences = Sentences(language, options.phrases)
+    code = None if options.code is None else check_code(options.code)
+    with ExitStack() as parts:
+        store = parts.enter_context(closing(Store(options.data, State, logs.report)))
+        logs.start(options.data)
+        state = store.load() or State(new_code(language))
+        state = replace(state, code=code or state.code)
+        logs.hide(state.code)
+        _log.info("Recogniser %s, language %s, deck %s", options.recognizer, options.language, options.deck)
+
+        console = parts.enter_context(closing(Console()))
+        records = parts.enter_context(closing(Records(options.data, logs.report)))
+        table = Table(state, _table_options(options, language), chance or SystemRandom(), time.monotonic())
+        runner = parts.enter_context(closing(Runner(table, store.save)))
+        server = parts.enter_context(closing(Server(options.host, options.port)))
+        invite = Invite(options.host, server.port, state.code, options.address)
+        sound = parts.enter_context(closing(Sound(options, wording, runner.submit)))
+
+        def say(text: str) -> list[str]:
+            intents = sentences.read(text)
+            return announcer.ask(intents) if intents else [wording.line("refused.not_understood")]
+
+        def typed(text: str) -> None:
+            if intents := sentences.read(text):
+                announcer.ask(intents)
+            elif sys.stdin.isatty():
+                print(wording.line("refused.not_understood"), file=sys.stderr)
+
+        announcer = Announcer(runner, Narrator(wording, invite, records), server, console.print, sound.speaker)
+        diary = _Diary()
+        server.start(runner, wording, invite, listening=sound.listening, say=say, render=sound.render_private)
+        runner.subscribe(announcer.on_update)  # After the server's, so that no view waits for the narrator.
+        runner.subscribe(diary.note)
+        console.print(_banner(invite))
+        runner.start()
+        sound.start(sentences.phrasebook)
+        read_typed(typed)
+
+        if not _wait(stop, NOBODY_CAME) and not (diary.anyone_came or options.deck or options.appliance):
+            logs.report(invite.usual_causes())
+        _wait(stop, float("inf"))
+    _log.info("Stopped")
+
+
+def _table_options(options: HubOptions, language: Language) -> Options:
+    house_rules = set(map(HouseRule, options.house_rule))
+    if options.deck and options.deck > most_players(frozenset()):
+        house_rules.add(HouseRule.BIG_TABLE)
+    return Options(
+        close_call=options.close_call / 1000,
+        deck=options.deck,
+        house_rules=frozenset(house_rules),
+        voiced=not options.mute,
+        appliance=options.appliance,
+        bot_names=tuple(language.data["language"]["bots"]),
+    )
+
+
+def _banner(invite: Invite) -> str:
+    lines = [
+        invite.qr_text(),
+        f"Join on a phone:    {invite.url}",
+        f"Table code:         {invite.code}",
+        f"On a shared screen: {invite.table_url}",
+    ]
+    if invite.others:
+        lines.append(f"If phones cannot reach that, try --address with one of: {', '.join(invite.others)}")
+    return "\n".join([*lines, "Whatever you can say, you can also type here. Ctrl-C stops the hub.", ""])
+
+
+class _Diary:
+    """Logs each change of phase, which is enough to follow a bug report and gives no card away."""
+
+    def __init__(self) -> None:
+        self.anyone_came = False
+        self._last = (Phase.LOBBY, 0)
+
+    def note(self, update: Update) -> None:
+        view = update.views[None]
+        self.anyone_came |= bool(view.waiting or view.deck) or any(player.connected for player in view.players)
+        if self._last != (view.phase, view.level):
+            self._last = (view.phase, view.level)
+            _log.info("Phase %s, level %d, %d seats", view.phase, view.level, len(view.players))
+
+
+def _stop_on_signals(stop: threading.Event) -> None:
+    def on_signal(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one ends the hub at once.
+        stop.set()
+
+    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), on_signal)
+
+
+def _wait(stop: threading.Event, seconds: float) -> bool:
+    """In short sleeps: on Windows no signal interrupts a wait, and a handler must not meet a lock that is held."""
+    end = time.monotonic() + seconds
+    while not stop.is_set() and time.monotonic() < end:
+        time.sleep(0.2)
+    return stop.is_set()

@@ -1,0 +1,119 @@
+"""The hub's mouth and ears. Whatever of them is missing is reported, and the game plays on without it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from voicemind.audio.sound import Room, Samples
+from voicemind.errors import Problem
+from voicemind.hub.logs import report
+from voicemind.hub.options import HubOptions
+from voicemind.language.phrases import Phrasebook
+from voicemind.language.wording import Wording
+from voicemind.speaking.speaker import Speaker
+from voicemind.speaking.voices.choice import open_voice
+from voicemind.table.events import News, Notice
+from voicemind.table.messages import Message
+
+if TYPE_CHECKING:
+    from voicemind.hearing.listener import Listener
+
+_log = logging.getLogger(__name__)
+
+
+class Sound:
+    def __init__(self, options: HubOptions, wording: Wording, send: Callable[[Message], None]) -> None:
+        self._options = options
+        self._wording = wording
+        self._send = send
+        self._listener: Listener | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+        self._room = self._choose_room()
+        self._speaker: Speaker | None = None
+        self.speaker = None if options.mute else self._any_speaker()
+
+    def listening(self) -> bool:
+        return self._listener is not None and self._room is not None and self._room.hearing
+
+    def render_private(self, text: str) -> bytes | None:
+        """Even a muted hub lends its voice to a phone that has none."""
+        return self._any_speaker().render_private(text)
+
+    def start(self, phrasebook: Callable[[], Phrasebook]) -> None:
+        """Devices and models open in the background, so that phones can join meanwhile."""
+        threading.Thread(target=self._open, args=(phrasebook,), name="loading", daemon=True).start()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for part in (self._room, self._listener, self._speaker):
+                if part is not None:
+                    part.close()
+
+    def _any_speaker(self) -> Speaker:
+        options, language = self._options, self._wording.language
+        with self._lock:
+            if self._speaker is None:
+                voice = open_voice(options.voice, language, options.models, report)
+                self._speaker = Speaker(voice, language, options.speed, report)
+            return self._speaker
+
+    def _choose_room(self) -> Room | None:
+        options = self._options
+        if options.satellite:
+            from voicemind.audio.satellite import SatelliteRoom
+
+            return SatelliteRoom(options.satellite, report, self._microphone_changed)
+        if options.mute and options.recognizer == "none":
+            return None
+        from voicemind.audio.local import LocalRoom
+
+        return LocalRoom(options.microphone, options.loudspeaker, report, self._microphone_changed)
+
+    def _open(self, phrasebook: Callable[[], Phrasebook]) -> None:
+        if self._room is None:
+            return
+        deaf = self._options.recognizer == "none"
+        hear = None
+        if not deaf:
+            from voicemind.hearing.echo.filter import EchoFilter
+
+            hear = EchoFilter(self._feed).hear  # It learns the room from the greeting, while the model loads.
+        with self._lock:
+            if self._closed:
+                return
+            self._room.open(self.speaker.pull if self.speaker else None, hear)
+        if not deaf:
+            self._load_recognizer(phrasebook())
+
+    def _load_recognizer(self, phrasebook: Phrasebook) -> None:
+        from voicemind.hearing.choice import open_recognizer
+        from voicemind.hearing.listener import Listener
+
+        options = self._options
+        try:
+            recognizer = open_recognizer(
+                options.recognizer,
+                phrasebook,
+                models=options.models,
+                data=options.data,
+                model=options.model,
+                report=report,
+            )
+        except Problem as problem:
+            report(f"{problem} Until then the hub cannot hear: play by phone, or type here what you would say.")
+            return
+        self._wording.can_hear = recognizer.can_hear
+        with self._lock:
+            if not self._closed:
+                self._listener = Listener(recognizer, self._send)
+        _log.info("Hearing with %s", recognizer.name)
+
+    def _feed(self, samples: Samples, at: float) -> None:
+        if self._listener is not None:
+            self._listener.feed(samples, at)
+
+    def _microphone_changed(self, hearing: bool) -> None:
+        self._send(Notice(News.MICROPHONE_BACK if hearing else News.MICROPHONE_LOST))

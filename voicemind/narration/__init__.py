@@ -1,0 +1,1 @@
+"""Events to lines: what the hub says about the game, and what it answers."""

@@ -1,0 +1,141 @@
+"""The lines and cues for what the rules bring about."""
+
+from collections.abc import Iterator, Sequence
+
+from voicemind import rules
+from voicemind.commands import Verb
+from voicemind.language.wording import Wording
+from voicemind.lines import Beat, Cue, Line, Manner, cut_in
+from voicemind.narration.answers import Answers
+from voicemind.rules import HouseRule, How, Played
+from voicemind.rules.events import Discarded
+from voicemind.table.view import Phase, PlayerView, View
+
+MOST_READ_OUT = 3  # Of one hand's skipped cards. The caption lists them all.
+
+
+class Commentary:
+    """`view` is always the watcher's, after everything that came with the event."""
+
+    def __init__(self, wording: Wording, answers: Answers) -> None:
+        self._words = wording
+        self._answers = answers
+        self._players: tuple[PlayerView, ...] = ()
+        self._names: dict[int | None, str] = {}
+
+    def meet(self, view: View) -> None:
+        """An event may speak of a seat that is gone from the view that comes with it."""
+        self._names = {player.id: player.name for player in (*self._players, *view.players)}
+        self._players = view.players
+
+    def on_play(self, event: rules.Event, view: View) -> Iterator[Beat]:
+        match event:
+            case rules.Opened():
+                yield from cut_in(Cue.OPEN, Line(self._words.line("game.open"), spoken=""))
+            case rules.Laid(card=card) | Discarded(card=card):
+                yield Cue.CARD
+                if card is not None:
+                    yield Line(str(card), Manner.NUMBER)
+            case rules.Paused():
+                yield from cut_in(Cue.PAUSE, self._line("game.paused"))
+            case rules.Mistake():
+                yield from cut_in(Cue.MISTAKE, *self._mistake(event, view))
+            case rules.Proposed() if view.question:
+                yield from cut_in(Cue.VOTE, Line(self._answers.question(view)))
+            case rules.Declined():
+                yield from cut_in(Cue.PAUSE, self._line("shuriken.declined"))
+            case rules.Thrown(discards):
+                yield from cut_in(Cue.SHURIKEN, self._thrown(discards))
+            case rules.Withdrew(discards=discards) if discards:
+                yield self._line("game.discarded", cards=self._cards(discards))
+            case rules.TurnedOver():
+                yield from self._turned(event)
+
+    def started(self, view: View) -> Iterator[Line]:
+        words = self._words
+        values = {"levels": view.levels, **self._answers.supplies(view)}
+        if view.deck:
+            yield self._line("game.started_real", players=view.deck, **values)
+        else:
+            yield self._line("game.started", names=words.listing([player.name for player in view.players]), **values)
+        if view.house_rules:
+            names = [words.line(f"house_rules.names.{rule}") for rule in view.house_rules]
+            yield self._line("game.house_rules", rules=words.listing(names))
+        if view.face_down:
+            yield self._line("game.face_down")
+
+    def dealt(self, view: View) -> Iterator[Line]:
+        text = self._words.line("game.last_level" if view.level == view.levels else "game.level", level=view.level)
+        if view.deck:
+            text += " " + self._words.line("game.deal", cards=self._words.count("cards", view.level))
+        yield Line(text)
+        if view.level > 1:
+            return
+        if not view.deck:
+            yield self._line("game.how_to_ready", ready=self._answers.phrase_for(Verb.READY, view))
+        else:
+            yield self._line("game.face_down_real" if view.face_down else "game.how_to_real")
+
+    def completed(self, event: rules.Completed, view: View) -> Iterator[Beat]:
+        text = self._words.line("game.completed", level=event.level)
+        if event.reward:
+            count = view.lives if event.reward is rules.Reward.LIFE else view.shurikens
+            text += " " + self._words.line(f"game.reward_{event.reward}", count=count)
+        if view.phase is not Phase.WON:
+            yield Cue.LEVEL
+        yield Line(text)
+
+    def _mistake(self, event: rules.Mistake, view: View) -> Iterator[Line]:
+        words = self._words
+        if event.laid is None:
+            yield self._line("mistake.confessed")
+        else:
+            opening = words.line("mistake.too_soon", card=event.laid.card)
+            caption, spoken = (f"{opening} {self._skipped(event.skipped, view, most)}" for most in (100, MOST_READ_OUT))
+            yield Line(caption, spoken=None if spoken == caption else spoken)
+        if view.lesson or view.phase is Phase.LOBBY or not event.lives:
+            return
+        yield self._line("mistake.lives", count=event.lives)
+        level_goes_on = view.phase is Phase.FOCUS and not view.face_down
+        if level_goes_on and view.deck and (view.pile_size or event.laid is None):
+            yield self._line("mistake.discards_real")
+        elif level_goes_on and view.pile_size:
+            yield self._line("mistake.ready_again")
+
+    def _skipped(self, skipped: Sequence[Played], view: View, most: int) -> str:
+        words = self._words
+        if view.deck:
+            return words.line("mistake.skipped_real", cards=self._cards(skipped))
+        if HouseRule.GENTLE in view.house_rules:
+            return words.line("mistake.unnamed", cards=self._cards(skipped))
+        hands = []
+        for seat in dict.fromkeys(one.seat for one in skipped):
+            own = [one for one in skipped if one.seat == seat]
+            key = "mistake.had" if len(own) <= most else "mistake.had_many"
+            hands.append(words.line(key, name=self._names[seat], cards=self._cards(own), count=len(own)))
+        return " ".join(f"{hand}." for hand in hands)
+
+    def _thrown(self, discards: Sequence[Played]) -> Line:
+        if not discards:
+            return self._line("shuriken.thrown_real")
+        cards = [self._words.line("shuriken.whose", card=one.card, name=self._names[one.seat]) for one in discards]
+        return self._line(
+            "shuriken.thrown" if len(cards) > 1 else "shuriken.thrown_one", cards=self._words.listing(cards)
+        )
+
+    def _turned(self, event: rules.TurnedOver) -> Iterator[Beat]:
+        early = [one for one in event.level.played if one.how is How.MISTAKE]
+        if not early:
+            yield self._line("turned.in_order")
+            return
+        yield Cue.MISTAKE
+        yield self._line("turned.too_soon", cards=self._cards(early))
+        if event.cost and event.lives:
+            cost = self._words.line("turned.cost", cost=self._words.count("lives", event.cost))
+            yield Line(f"{cost} {self._words.line('turned.left', count=event.lives)}")
+
+    def _cards(self, played: Sequence[Played]) -> str:
+        return self._words.listing([one.card for one in played])
+
+    def _line(self, key: str, **values: object) -> Line:
+        return Line(self._words.line(key, **values))

@@ -1,0 +1,168 @@
+"""The host of the game: turns each update into lines and cues. It is never given a hand, so it cannot say one."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from voicemind import rules
+from voicemind.commands import Adjustment, Verb
+from voicemind.language.wording import Wording
+from voicemind.lines import Beat, Cue, Hush, Line, Manner, cut_in
+from voicemind.narration import recap
+from voicemind.narration.answers import Answers, Directions
+from voicemind.narration.commentary import Commentary
+from voicemind.storage.records import Record
+from voicemind.table.events import Asked, Event, Hint, News, Notice, Requested, RulesChanged, Standing, Started, Taught
+from voicemind.table.view import LevelView, Phase, View
+
+_STOPS_PLAY = {News.AWAY, News.SLOW_PHONE, News.UNCLEAR_CALL, News.UNDONE, News.DEALT_AGAIN, News.CARRY_ON, News.QUIT}
+
+
+class Memory(Protocol):
+    def knows(self, name: str) -> bool: ...
+
+    def note(self, standing: Standing) -> Record | None: ...
+
+
+class Narrator:
+    def __init__(self, wording: Wording, directions: Directions, memory: Memory | None = None) -> None:
+        self._words = wording
+        self._answers = Answers(wording, directions)
+        self._commentary = Commentary(wording, self._answers)
+        self._memory = memory
+        self._last_said: list[Line] = []
+        self._record: Record | None = None  # One that fell with the events being told.
+        self._levels: dict[int, LevelView] = {}
+
+    def greeting(self, view: View) -> list[Beat]:
+        if view.asleep or view.phase in (Phase.FOCUS, Phase.ASKING, Phase.PLAYING):
+            return []
+        self._last_said = [self._line("lobby.hello_real" if view.deck else "lobby.hello")]
+        return [*self._last_said]
+
+    def at_limit(self) -> Line:
+        """In place of the line that follows an `Adjustment`, when the voice can go no further."""
+        return self._line("answer.at_limit")
+
+    def narrate(self, events: Sequence[Event], view: View) -> list[Beat]:
+        """`view` is the watcher's, after these events."""
+        self._commentary.meet(view)
+        if last := view.last_level:
+            self._levels = {number: one for number, one in self._levels.items() if number < last.level}
+            self._levels[last.level] = last
+        else:
+            self._levels = {}
+        standing = next((event for event in events if isinstance(event, Standing)), None)
+        self._record = self._memory.note(standing) if self._memory and standing else None
+        # A new deal outdates all that was still to be said, but not the greeting that comes with it.
+        beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
+        for event in events:
+            beats.extend(self._beats(event, view))
+        self._last_said = [beat for beat in beats if isinstance(beat, Line) and beat.spoken != ""] or self._last_said
+        return beats
+
+    def _beats(self, event: Event, view: View) -> Iterator[Beat]:
+        match event:
+            case Notice():
+                yield from self._notice(event, view)
+            case Requested():
+                yield from self._answer(event, view)
+            case Hint(reason):
+                yield from self._hint(reason, view)
+            case Asked() if view.question:
+                yield from cut_in(Cue.VOTE, Line(self._answers.question(view)))
+            case RulesChanged():
+                yield from self._rules_changed(event)
+            case Taught(step, name):
+                yield from [Hush()] if step in ("card", "skipped") else []
+                yield from map(Line, self._words.lines(f"lesson.{step}", name=name))
+            case Started() | rules.Dealt() | rules.Completed() | rules.Won() | rules.Lost():
+                yield from self._milestone(event, view)
+            case _ if isinstance(event, rules.Event):
+                yield from self._commentary.on_play(event, view)
+
+    def _milestone(self, event: Event, view: View) -> Iterator[Beat]:
+        match event:
+            case Started():
+                yield from self._commentary.started(view)
+            case rules.Dealt():
+                yield from self._commentary.dealt(view)
+            case rules.Completed():
+                yield from self._commentary.completed(event, view)
+                yield from self._highlight(view) if view.phase is not Phase.WON else ()
+            case rules.Won():
+                yield Cue.WON
+                yield from [self._line("game.won", levels=view.levels), *self._highlight(view)]
+                yield self._line("game.won_next")
+            case rules.Lost():
+                yield Cue.LOST
+                yield from [self._line("game.lost", level=view.level), *self._highlight(view)]
+                gentle = rules.HouseRule.GENTLE in view.house_rules
+                yield self._line("game.lost_next_gentle" if gentle else "game.lost_next")
+
+    def _highlight(self, view: View) -> list[Line]:
+        """The one best thing about what has just ended. Nothing beats a record."""
+        text = recap.record(self._record, self._words) if self._record else recap.highlight(view, self._words)
+        return [Line(text)] if text else []
+
+    def _notice(self, notice: Notice, view: View) -> Iterator[Beat]:
+        news, names = notice.news, notice.names or ("",)
+        if view.asleep and news in (News.MICROPHONE_LOST, News.MICROPHONE_BACK):
+            return
+        if news in _STOPS_PLAY:
+            yield from cut_in(Cue.PAUSE)
+        elif news in (News.SEATED, News.BOT_ADDED):
+            yield Cue.JOIN
+        text = self._words.line(
+            f"news.{news}", names=self._words.listing(names), name=names[0], other=names[-1], level=view.level
+        )
+        yield Line(text, Manner.EXPLANATION if news in (News.BENCHED, News.SAVE_MENDED) else Manner.NEWS)
+        if news in (News.SEATED, News.BOT_ADDED) and view.phase is Phase.LOBBY and not view.deck:
+            if len(view.players) == 2:
+                yield self._line("lobby.can_start")
+            offer = self._line("lobby.offer_lesson")
+            is_new = news is News.SEATED and self._memory and not self._memory.knows(names[0])
+            if is_new and offer not in self._last_said:
+                yield offer
+        elif news is News.AWAKE and view.phase is Phase.LOBBY and not view.deck and not view.players:
+            yield from self._answers.how_to_join()
+
+    def _answer(self, request: Requested, view: View) -> Iterator[Beat]:
+        intent = request.intent
+        if view.phase is not Phase.PLAYING:
+            yield Hush()
+        match intent.verb:
+            case Verb.REPEAT if self._last_said:
+                yield from self._last_said
+            case Verb.STATUS | Verb.REPEAT:
+                yield Line(self._answers.status(intent.topic, view))
+            case Verb.HELP:
+                yield Line(self._answers.help(request.can, view))
+            case Verb.RULES:
+                yield from (Line(text, Manner.EXPLANATION) for text in self._words.lines("answer.rules"))
+            case Verb.HOW_TO_JOIN:
+                yield from self._answers.how_to_join()
+            case Verb.REVIEW:
+                yield Line(recap.review(list(self._levels.values()), view, self._words))
+            case Verb.VOICE if intent.topic in set(Adjustment):
+                yield Adjustment(str(intent.topic))
+                yield self._line(f"answer.{intent.topic}")
+
+    def _hint(self, reason: str, view: View) -> Iterator[Beat]:
+        if reason == "too_few":
+            yield Hush()
+            yield from (self._line("refused.too_few"), *self._answers.how_to_join())
+            yield self._line("lobby.alone" if any(one.connected for one in view.players) else "lobby.no_phones")
+        else:
+            yield self._line(f"refused.{reason}")
+
+    def _rules_changed(self, event: RulesChanged) -> Iterator[Line]:
+        if event.rule is None:
+            yield self._line("house_rules.standard")
+            return
+        name = self._words.line(f"house_rules.names.{event.rule}")
+        yield self._line("house_rules.on" if event.on else "house_rules.off", rule=name)
+        if event.on:
+            yield self._line(f"house_rules.about.{event.rule}")
+
+    def _line(self, key: str, **values: object) -> Line:
+        return Line(self._words.line(key, **values))

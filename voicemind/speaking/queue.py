@@ -1,0 +1,148 @@
+"""Who has the floor: the manners of `lines.py`, played out sample by sample.
+
+It has no thread and no clock. Time is the count of samples pulled, so whatever is asked is heard in the next block.
+"""
+
+from collections import deque
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+import numpy as np
+
+from voicemind.audio.sound import Samples
+from voicemind.lines import Manner
+from voicemind.speaking.polish import fade_out, samples
+
+MOST_WAITING = 12
+FADE = samples(0.015)  # Speech that is cut sinks for this long, or it would click.
+BREATH = samples(0.3)  # Between lines.
+
+
+@dataclass(eq=False)
+class Part:
+    sound: Future[Samples]
+    pause: int = 0  # Before the next part of the same take.
+    played: int = 0
+
+
+@dataclass(eq=False)
+class Take:
+    """A line, or a cue that waits its turn. Its sound may be yet to come."""
+
+    text: str
+    manner: Manner
+    parts: deque[Part]
+    breath: int = BREATH
+
+    def drop(self) -> None:
+        for part in self.parts:
+            part.sound.cancel()
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._now = 0
+        self._speaking: Take | None = None
+        self._waiting: list[Take] = []
+        self._held: list[Take] = []  # Explanations that wait for a pause.
+        self._ringing: list[Samples] = []  # What is left of each cue, and of cut speech.
+        self._playing = False
+        self._silent_until = 0
+        self._tick_until = 0
+        self._held_until = 0
+
+    @property
+    def quiet(self) -> bool:
+        return not (self._speaking or self._waiting or self._ringing or (self._held and not self._playing))
+
+    def add(self, take: Take) -> None:
+        if take.manner is Manner.NUMBER:
+            cut = self._cut()
+            self._speaking = take
+            self._silent_until = max(self._tick_until, self._now + (FADE if cut else 0))
+        else:
+            held = take.manner is Manner.EXPLANATION and self._playing
+            _line_up(self._held if held else self._waiting, take)
+
+    def ring(self, sound: Samples, clear: int, *, tick: bool) -> None:
+        """Sounds now, and keeps new speech off it for `clear` samples. A number waits for nothing but a tick."""
+        self._ringing.append(sound)
+        if tick:
+            self._tick_until = self._now + clear
+        if not self._speaking:
+            self._silent_until = max(self._silent_until, self._now + clear)
+
+    def hush(self) -> None:
+        """Held explanations stay: the pause that cuts all else is what they wait for."""
+        if self._cut():
+            self._silent_until = self._now + BREATH // 2
+        for take in self._waiting:
+            take.drop()
+        self._waiting.clear()
+
+    def set_playing(self, playing: bool) -> None:
+        if playing and not self._playing:
+            if self._speaking and self._speaking.manner is Manner.EXPLANATION:
+                self._cut()
+            waiting, self._waiting = self._waiting, []
+            for take in waiting:
+                _line_up(self._held if take.manner is Manner.EXPLANATION else self._waiting, take)
+        elif self._playing and not playing:
+            self._held_until = self._now + BREATH  # The news of why play stopped comes first.
+        self._playing = playing
+
+    def pull(self, count: int) -> Samples:
+        if not self._playing and self._now >= self._held_until:
+            while self._held:
+                _line_up(self._waiting, self._held.pop(0))
+        block = np.zeros(count, np.float32)
+        for sound in self._ringing:
+            block[: len(sound)] += sound[:count]
+        self._ringing = [sound[count:] for sound in self._ringing if len(sound) > count]
+        self._speak_into(block)
+        self._now += count
+        return block
+
+    def _speak_into(self, block: Samples) -> None:
+        at = 0
+        while (at := max(at, self._silent_until - self._now)) < len(block):
+            if not self._speaking and self._waiting:
+                self._speaking = self._waiting.pop(0)
+            take = self._speaking
+            if not take or not take.parts[0].sound.done():
+                return
+            part = take.parts[0]
+            sound = part.sound.result()
+            piece = sound[part.played : part.played + len(block) - at]
+            block[at : at + len(piece)] += piece
+            at += len(piece)
+            part.played += len(piece)
+            if part.played == len(sound):
+                take.parts.popleft()
+                if not take.parts:
+                    self._speaking = None
+                if len(sound):
+                    self._silent_until = self._now + at + (part.pause if take.parts else take.breath)
+
+    def _cut(self) -> bool:
+        """Whether anything was sounding."""
+        take, self._speaking = self._speaking, None
+        if not take:
+            return False
+        take.drop()
+        part = take.parts[0]
+        if part.played:
+            self._ringing.append(fade_out(part.sound.result()[part.played : part.played + FADE], FADE))
+        return part.played > 0
+
+
+def _line_up(queue: list[Take], take: Take) -> None:
+    """A line that is asked for twice is said once. Past the limit the oldest goes, an explanation before any news."""
+    for old in [old for old in queue if old.text == take.text]:
+        queue.remove(old)
+        old.drop()
+    queue.append(take)
+    if len(queue) > MOST_WAITING:
+        oldest = next((old for old in queue if old.manner is Manner.EXPLANATION), queue[0])
+        queue.remove(oldest)
+        oldest.drop()

@@ -1,0 +1,1 @@
+"""The engines that turn words into sound: the system's own, and Piper."""

@@ -1,0 +1,62 @@
+"""The voices that the operating system has, and which of them suits a language."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from voicemind.language import Language
+from voicemind.speaking.voices.child import Child
+
+# macOS lists its joke voices (Bells, Zarvox) and its most robotic ones under these, ahead of the good ones.
+_LAST_RESORT = ("com.apple.speech.synthesis.voice.", "com.apple.eloquence.")
+
+CURE = {
+    "darwin": "Add a voice in System Settings, under Accessibility, Spoken Content",
+    "win32": "Add a voice in Settings, under Time & language, Speech",
+}.get(sys.platform, "Install espeak-ng (`sudo apt install espeak-ng`)")
+
+
+@dataclass(frozen=True, slots=True)
+class SystemVoice:
+    id: str
+    name: str
+    languages: Sequence[str]
+    default: bool = False
+
+    @property
+    def tags(self) -> list[str]:
+        """Such as "en-us", however the platform writes it."""
+        return [tag.lower().replace("_", "-") for tag in self.languages]
+
+
+def installed(child: Child) -> list[SystemVoice]:
+    return [SystemVoice(**voice) for voice in json.loads(child.ask("voices", 10))]
+
+
+def suited(voices: Sequence[SystemVoice], language: Language) -> list[SystemVoice]:
+    """Those that speak the language, best first."""
+    accent = language.data.get("voice", {}).get("accent")
+
+    def rank(voice: SystemVoice) -> tuple[bool, ...]:
+        # On macOS and Windows the default is the user's own choice. eSpeak's is the same for everyone.
+        chosen = voice.default and sys.platform in ("darwin", "win32")
+        return not chosen, voice.id.startswith(_LAST_RESORT), accent not in voice.tags
+
+    return sorted((voice for voice in voices if language.code in (tag.split("-")[0] for tag in voice.tags)), key=rank)
+
+
+def named(voices: Sequence[SystemVoice], name: str) -> SystemVoice | None:
+    """By whole name, id or language tag if there is such a voice, else the first with those words in its name."""
+    wanted = name.casefold()
+    whole = (voice for voice in voices if wanted in (voice.name.casefold(), voice.id.casefold(), *voice.tags))
+    partly = (voice for voice in voices if re.search(rf"(?<!\w){re.escape(wanted)}", voice.name.casefold()))
+    return next(whole, None) or next(partly, None)
+
+
+def short_name(voice: SystemVoice, voices: Sequence[SystemVoice]) -> str:
+    """Something easy to type that picks it from `voices`: "Samantha", "Zira" of Microsoft's long name, or "en-gb"."""
+    words = [] if sys.platform == "linux" else re.findall(r"\w+", voice.name)
+    choices = (*(word for word in words if word != "Microsoft"), *voice.tags, voice.name)
+    return next((choice for choice in choices if named(voices, choice) == voice), voice.id)

@@ -1,0 +1,163 @@
+"""The games that have been played, as rows beside the saved table. Everything here may raise `sqlite3.Error`."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from voicemind.storage import database
+from voicemind.table.names import folded
+
+
+class Game(msgspec.Struct, frozen=True):
+    """As it is stored. A new field needs a default, and any other change a new `database.FORMAT`."""
+
+    id: str
+    began: Annotated[float, msgspec.Meta(ge=0, lt=1e11)]  # Unix time.
+    players: tuple[str, ...]  # The people who sat down at its start. Empty with real cards.
+    bots: int
+    seats: int
+    face_down: bool
+    house_rules: tuple[str, ...]
+    team_changed: bool
+    cleared: int
+    levels: int
+    lives: int
+    outcome: Literal["won", "lost", "unfinished"]
+    counted: int  # The levels that count for the team's record: those cleared before any change of the team.
+    told: bool = False  # Its record has been announced.
+
+    @property
+    def team(self) -> str:
+        """Games compete for a record exactly when this is equal."""
+        people = sorted(map(folded, self.players))
+        return json.dumps([people, self.bots, self.seats, self.face_down, sorted(self.house_rules)], ensure_ascii=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Team:
+    latest: Game
+    games: int
+    best: int
+    wins: int
+
+
+_DECODER = msgspec.json.Decoder(Game)
+_WITH_PLAYER = "place IN (SELECT place FROM history_player WHERE name = ?)"
+
+
+class History:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._run = connection.execute
+        self.damaged: set[bytes] = set()  # The rows that could not be read, and were passed over.
+
+    def put(self, game: Game) -> None:
+        """Add the game, or bring it up to date."""
+        won = game.outcome == "won" and not game.team_changed
+        with self.as_one():
+            self._run(
+                "INSERT INTO history (id, team, counted, won, game) VALUES (?1, ?2, ?3, ?4, ?5)"
+                " ON CONFLICT (id) DO UPDATE SET counted = ?3, won = ?4, game = ?5",
+                (game.id, game.team, game.counted, won, msgspec.json.encode(game).decode()),
+            )
+            for name in game.players:
+                self._run(
+                    "INSERT OR IGNORE INTO history_player SELECT ?, place FROM history WHERE id = ?",
+                    (folded(name), game.id),
+                )
+
+    def get(self, game_id: str) -> Game | None:
+        row = self._run("SELECT CAST(game AS BLOB) FROM history WHERE id = ?", (game_id,)).fetchone()
+        return self._decoded(row[0]) if row else None
+
+    def best_before(self, game: Game) -> int:
+        """The most levels that its team has cleared in any other game."""
+        query = "SELECT CAST(counted AS INTEGER) FROM history WHERE team = ? AND id != ? ORDER BY counted DESC LIMIT 1"
+        row = self._run(query, (game.team, game.id)).fetchone()
+        return row[0] if row else 0
+
+    def knows(self, name: str) -> bool:
+        return bool(self._run("SELECT 1 FROM history_player WHERE name = ? LIMIT 1", (folded(name),)).fetchone())
+
+    def names(self) -> list[str]:
+        """Folded, as they are compared."""
+        return [name for (name,) in self._run("SELECT DISTINCT name FROM history_player")]
+
+    def count(self, player: str | None = None) -> int:
+        where, values = _only(player)
+        return int(self._run(f"SELECT count(*) FROM history WHERE {where}", values).fetchone()[0])
+
+    def games(self, player: str | None = None, most: int | None = None) -> list[Game]:
+        """The latest first. That is by their place, since a hub with no network may not know the date."""
+        where, values = _only(player)
+        query = f"SELECT CAST(game AS BLOB) FROM history WHERE {where} ORDER BY place DESC LIMIT ?"
+        return [game for (row,) in self._run(query, (*values, most or -1)) if (game := self._decoded(row))]
+
+    def teams(self, player: str | None = None) -> list[Team]:
+        """The one that played last comes first."""
+        where, values = _only(player)
+        query = (
+            "SELECT CAST(game AS BLOB), games, best, wins FROM history JOIN ("
+            " SELECT max(place) AS latest, count(*) AS games, max(counted) AS best, sum(won) AS wins"
+            f" FROM history WHERE {where} GROUP BY team"
+            ") ON place = latest ORDER BY place DESC"
+        )
+        return [Team(game, *figures) for row, *figures in self._run(query, values) if (game := self._decoded(row))]
+
+    def forget(self, player: str | None = None) -> None:
+        """Delete every game of that player, or else of anyone."""
+        where, values = _only(player)
+        with self.as_one():
+            self._run(f"DELETE FROM history WHERE {where}", values)
+            self._run("DELETE FROM history_player WHERE place NOT IN (SELECT place FROM history)")
+
+    @contextmanager
+    def as_one(self) -> Iterator[None]:
+        """All of the changes within, or none."""
+        if self._connection.in_transaction:
+            yield
+            return
+        with self._connection:
+            self._run("BEGIN IMMEDIATE")
+            yield
+
+    def _decoded(self, row: bytes) -> Game | None:
+        try:
+            return _DECODER.decode(row)
+        except (msgspec.DecodeError, UnicodeError):
+            self.damaged.add(row)
+            return None
+
+
+def connect(path: Path, patience: float) -> closing[sqlite3.Connection]:
+    """To a file that is there. Unlike `database.connect` it writes nothing, so it need not wait for a writer."""
+    connection = sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=patience, isolation_level=None
+    )
+    try:
+        connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;")
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return closing(connection)
+
+
+def find_file(data: Path) -> Path:
+    """The file that a hub would use, which may not exist yet. Only the hub's `Store` moves a damaged one aside."""
+    for path in database.candidates(data):
+        if not path.exists():
+            return path
+        with connect(path, 1) as connection:
+            if connection.execute("PRAGMA user_version").fetchone()[0] <= database.FORMAT:
+                return path
+    raise OSError(f"Every saved file in {data} is from a newer voicemind.")
+
+
+def _only(player: str | None) -> tuple[str, tuple[str, ...]]:
+    return ("1", ()) if player is None else (_WITH_PLAYER, (folded(player),))

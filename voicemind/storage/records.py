@@ -1,0 +1,109 @@
+"""Keeps the history up to date as the table plays, and notices when a record falls."""
+
+import sqlite3
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from voicemind.storage import database
+from voicemind.storage.history import Game, History, connect, find_file
+from voicemind.table.events import Standing
+
+PATIENCE = 0.02  # Seconds that the table waits for `voicemind history` to finish writing.
+MOST_UNSAVED = 500  # Standings: about forty games on a full disk.
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    level: int
+    before: int
+    won: bool
+    real_cards: bool
+
+
+class Records:
+    """For one thread at a time. Trouble with the disk is never raised: what cannot be written waits for the next try.
+
+    It holds no connection between calls, so the `Store` is free to move a damaged file aside.
+    """
+
+    def __init__(self, data: Path, report: Callable[[str], None], clock: Callable[[], float] = time.time) -> None:
+        self._data = data
+        self._report = report
+        self._clock = clock
+        self._unsaved: deque[tuple[Standing, float]] = deque(maxlen=MOST_UNSAVED)
+        self._written: str | None = None  # The game that was written last.
+        self._failing = False
+
+    def knows(self, name: str) -> bool:
+        """Whether someone of that name has played here."""
+        try:
+            with connect(find_file(self._data), PATIENCE) as connection:
+                return History(connection).knows(name)
+        except (sqlite3.Error, OSError):
+            return False
+
+    def note(self, standing: Standing) -> Record | None:
+        """Gives the record that this breaks, at most once a game."""
+        self._unsaved.append((standing, self._clock()))
+        return self._save()
+
+    def close(self) -> None:
+        if self._unsaved:
+            self._save()
+
+    def _save(self) -> Record | None:
+        fallen, written = None, self._written
+        try:
+            with self._history() as history, history.as_one():
+                for place, (standing, at) in enumerate(self._unsaved, 1):
+                    earlier = history.get(standing.game)
+                    if earlier or standing.game != written:  # Or else it was forgotten on purpose, while under way.
+                        fallen = _keep(history, standing, earlier, at, is_news=place == len(self._unsaved))
+                        written = standing.game
+        except (sqlite3.Error, OSError) as error:
+            if not self._failing and getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
+                self._report(f"The records in {self._data} cannot be kept for now: {error}. Play goes on.")
+                self._failing = True
+            return None
+        self._unsaved.clear()
+        self._written, self._failing = written, False
+        return fallen
+
+    @contextmanager
+    def _history(self) -> Iterator[History]:
+        path = find_file(self._data)
+        if not path.exists() or not path.stat().st_size:
+            database.connect(path).close()
+            self._written = None
+        with connect(path, PATIENCE) as connection:
+            yield History(connection)
+
+
+def _keep(history: History, standing: Standing, earlier: Game | None, at: float, *, is_news: bool) -> Record | None:
+    counted = min(standing.cleared, earlier.counted if earlier else 0) if standing.mixed else standing.cleared
+    game = Game(
+        id=standing.game,
+        began=earlier.began if earlier else at,
+        players=standing.players,
+        bots=standing.bots,
+        seats=standing.seats,
+        face_down=standing.face_down,
+        house_rules=standing.house_rules,
+        team_changed=standing.mixed,
+        cleared=standing.cleared,
+        levels=standing.levels,
+        lives=standing.lives,
+        outcome=standing.outcome,
+        counted=counted,
+        told=earlier is not None and earlier.told,
+    )
+    best = history.best_before(game)
+    falls = is_news and not game.told and not standing.mixed and 0 < best < counted
+    history.put(replace(game, told=True) if falls else game)
+    return Record(counted, best, standing.outcome == "won", not standing.players) if falls else None

@@ -1,0 +1,79 @@
+"""The shuriken vote, and the answers to the hub's other questions."""
+
+from voicemind import rules
+from voicemind.commands import Command
+from voicemind.rules import Refused, Stage
+from voicemind.table.actions import games, refereeing, seating
+from voicemind.table.actions.focus import speaks_for_all
+from voicemind.table.events import News
+from voicemind.table.live import Live
+from voicemind.table.state import Question
+from voicemind.table.view import Ask
+
+
+def shuriken(live: Live, command: Command) -> None:
+    if live.game.stage is Stage.VOTING:
+        _agree(live, command)
+        return
+    live.move(rules.Propose())
+    if live.state.real:
+        return
+    # A phone that is away holds no cards, or there would be no vote. It cannot answer, and has nothing to lose.
+    for seat in live.state.seats:
+        if not live.is_here(seat) or (not command.spoken and seat.phone == command.phone):
+            live.move(rules.Agree(seat.id))
+
+
+def _agree(live: Live, command: Command) -> None:
+    if command.spoken and not speaks_for_all(live, command):
+        raise Refused("agree_together")
+    if command.spoken or live.state.real:
+        seats = list(live.game.hands.keys() - live.game.agreed)
+    else:
+        seats = [seat.id for seat in live.state.seats if seat.phone == command.phone]
+    for seat in seats:
+        live.move(rules.Agree(seat))
+
+
+def yes(live: Live, command: Command) -> None:
+    question = live.state.question
+    if question is None:
+        _agree(live, command)
+    elif question.ask is Ask.SKIPPED:
+        refereeing.charge(live, question.card)
+    elif question.ask is Ask.QUIT:
+        games.to_lobby(live)
+    elif question.ask is Ask.NEW_GAME:
+        _start_again(live, question)
+    else:
+        live.pause()
+        _reseat(live, question)
+
+
+def _start_again(live: Live, question: Question) -> None:
+    try:
+        if question.players:
+            games.start_real(live, question.players)
+        else:
+            games.start_afresh(live)
+    except Refused:  # Too few are here for the next game, yet they have asked to be rid of this one.
+        games.to_lobby(live)
+
+
+def _reseat(live: Live, question: Question) -> None:
+    for seat in [seat for seat in live.away() if seat.id in question.seats]:
+        if question.ask is Ask.GO_ON:
+            seating.give_up(live, seat)
+        elif newcomer := live.state.benched(question.phone):
+            seating.pass_seat(live, seat, newcomer)
+
+
+def no(live: Live, _command: Command) -> None:
+    question = live.state.question
+    if question is None:
+        live.move(rules.Decline())
+        return
+    live.pause()
+    if question.ask is Ask.SKIPPED:
+        live.change(undo=None)
+    live.tell(News.CARRY_ON)

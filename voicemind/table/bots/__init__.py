@@ -1,0 +1,1 @@
+"""Teammates that the hub plays itself."""

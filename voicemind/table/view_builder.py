@@ -1,0 +1,120 @@
+"""Builds each client's view. Cards reach it only through `rules.view`, finished levels and the last mistake."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from voicemind import rules
+from voicemind.rules import Game, HouseRule, How, Level, Played, SeatView
+from voicemind.rules.progress import REWARDS
+from voicemind.rules.view import hand_of
+from voicemind.table import permissions
+from voicemind.table.live import Live, Sleep, ask_of
+from voicemind.table.permissions import Role, Situation
+from voicemind.table.view import LevelView, PlayerView, Shown, Slip, View
+
+NEAR_MISS = 1.0  # Seconds between two hands' cards.
+_NO_CARDS = SeatView((), {}, (), 0, ())
+_NO_PROGRESS = rules.Progress(0, 0, 0, 0)
+
+
+def views(live: Live) -> dict[int | None, View]:
+    """By phone, with the watcher's under None."""
+    state, game = live.state, live.state.game
+    now = permissions.situation(live)
+    watcher = _watcher(live, now)
+    seen: dict[int | None, View] = {None: watcher}
+    for seat in state.bench:
+        seen[seat.phone] = replace(watcher, benched=True, can=_can(Role.BENCHED, now))
+    held = {held.card for held in live.arbiter.held}
+    can = _can(Role.SEATED, now)
+    for seat in state.seats:
+        hand = hand_of(game, seat.id) if game else ()
+        seen[seat.phone] = replace(
+            watcher,
+            you=seat.id,
+            hand=tuple(card for card in hand if card not in held),  # Only its owner may see that a card is held.
+            agreed=game is not None and not game.real and seat.id in game.agreed,
+            can=can,
+        )
+    return seen
+
+
+def _watcher(live: Live, now: Situation) -> View:
+    state, game = live.state, live.state.game
+    cards = rules.seat_view(game, None) if game else _NO_CARDS
+    progress = game.progress if game else _NO_PROGRESS
+    gentle = HouseRule.GENTLE in progress.house_rules
+    past = game.past if game else ()
+    return View(
+        phase=now.phase,
+        round=state.round,
+        level=progress.level,
+        levels=progress.levels,
+        lives=progress.lives,
+        shurikens=progress.shurikens,
+        rewards={level: reward for level, reward in REWARDS.items() if level <= progress.levels},
+        face_down=progress.face_down,
+        pile=cards.pile,
+        pile_size=cards.pile_size,
+        discards=cards.discards,
+        cards_left=game.cards_left if game else 0,
+        mistake=_slip(state.mistake, gentle) if state.mistake else None,
+        last_level=_level(past[-1], gentle) if past else None,
+        replay=tuple(_level(level, gentle) for level in past) if game and game.over else (),
+        question=ask_of(state),
+        about=state.question.about if state.question else (),
+        agreed=False,
+        you=None,
+        hand=(),
+        players=_players(live, None if state.real else game, cards),
+        waiting=tuple(seat.name for seat in state.bench if live.is_here(seat)),
+        benched=False,
+        can=_can(Role.WATCHER, now),
+        deck=(len(game.hands) if game.real else None) if game else live.options.deck,
+        house_rules=tuple(sorted(progress.house_rules if state.under_way else state.house_rules)),
+        lesson=state.lesson.step if state.lesson else None,
+        asleep=live.sleep is not Sleep.AWAKE,
+    )
+
+
+def _players(live: Live, game: Game | None, cards: SeatView) -> tuple[PlayerView, ...]:
+    return tuple(
+        PlayerView(
+            id=seat.id,
+            name=seat.name,
+            cards=cards.counts.get(seat.id, 0),
+            ready=game is not None and seat.id in game.ready,
+            connected=live.is_here(seat),
+            bot=seat.bot,
+            eyes_free=seat.eyes_free,
+        )
+        for seat in live.state.seats
+    )
+
+
+@lru_cache(maxsize=256)
+def _can(role: Role, now: Situation) -> tuple[str, ...]:
+    return tuple(verb.message_type for verb in permissions.possible(role, now))
+
+
+def _slip(mistake: rules.Mistake, gentle: bool) -> Slip:
+    return Slip(mistake.laid.card if mistake.laid else None, tuple(_shown(one, gentle) for one in mistake.skipped))
+
+
+@lru_cache(maxsize=32)
+def _level(level: Level, gentle: bool) -> LevelView:
+    pile = [one for one in level.played if one.how in (How.LAID, How.MISTAKE, How.SKIPPED)]
+    near = {
+        upper.card
+        for lower, upper in pairwise(pile)
+        if lower.how is upper.how is How.LAID and lower.seat != upper.seat and abs(upper.at - lower.at) < NEAR_MISS
+    }
+    shown = tuple(_shown(one, gentle, near=one.card in near) for one in level.played)
+    return LevelView(level.number, level.pile, level.discards, level.face_down, shown)
+
+
+def _shown(played: Played, gentle: bool, *, near: bool = False) -> Shown:
+    unnamed = gentle and played.how in (How.MISTAKE, How.SKIPPED)
+    return Shown(played.card, played.how, None if unnamed else played.seat, played.at, near)
