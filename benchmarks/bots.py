@@ -9,7 +9,7 @@ from collections.abc import Callable
 from benchmarks.simulation import Manner, cleared, interval, play
 from voicemind.table.bots.bot import Bot
 from voicemind.table.bots.pace import USUAL, Pace
-from voicemind.table.waits import Wait
+from voicemind.table.waits import CardWait
 
 FAST, SLOW = 0.5, 1.8
 TABLES = {
@@ -30,7 +30,7 @@ class Fixed(Pace):
         super().__init__()
         self.seconds = seconds
 
-    def after(self, wait: Wait) -> Pace:
+    def after(self, wait: CardWait) -> Pace:
         return self
 
 

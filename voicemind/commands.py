@@ -1,62 +1,16 @@
-"""What players can ask for. Taps, speech, typed lines and bots all become the same `Command`.
+"""The table of commands. Taps, speech, typed lines and bots all become the same `Command`.
+
+The socket, the phrases, "help", the page's menu and the rule for late speech all read a command's `Row`. A new command
+needs its row here, its action in `table/actions`, and its words in the language files.
 
 Every moment here is in seconds on the hub's one clock, `time.monotonic` outside tests.
 """
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
+from typing import Self
 
-
-class Verb(StrEnum):
-    """The values are public: `voicemind hear` prints them, and the socket takes them as message types."""
-
-    START = "start"  # Also "play again".
-    BLIND = "blind"
-    NEW_GAME = "new_game"
-    QUIT = "quit"
-    READY = "ready"
-    REFOCUS = "refocus"  # Also "stop" and "wait".
-    SHURIKEN = "shuriken"
-    YES = "yes"
-    NO = "no"
-    CARD = "card"  # `number` is the card. The socket calls it "play".
-    UNDO = "undo"
-
-    STATUS = "status"  # `topic` narrows it to one `Fact`.
-    REPEAT = "repeat"
-    HELP = "help"
-    RULES = "rules"
-    HOW_TO_JOIN = "how_to_join"
-    REVIEW = "review"  # "How did we do?"
-    VOICE = "voice"  # `topic` is an `Adjustment`.
-    SLEEP = "sleep"
-    WAKE = "wake"
-
-    DECK = "deck"  # Start with real cards. `number` is how many play, if that was said.
-    MISTAKE = "mistake"
-    LEVEL_COMPLETE = "level_complete"
-    TURN_OVER = "turn_over"
-    CORRECT = "correct"  # "No, thirteen": `number` is the card.
-
-    TEACH = "teach"
-    SKIP = "skip"
-    ADD_BOT = "add_bot"
-    REMOVE_BOT = "remove_bot"
-    HOUSE_RULE = "house_rule"  # `topic` is a `rules.HouseRule`, switched `on` or off.
-    STANDARD_RULES = "standard_rules"
-    GO_ON = "go_on"  # "Go on without them": give up the seats that are away.
-
-    # These speak for one phone, so they have no phrases.
-    LEAVE = "leave"
-    CLAIM = "claim"  # `number` is the id of the seat that a new phone asks for.
-    EYES_FREE = "eyes_free"  # Switched `on` or off.
-
-    @property
-    def message_type(self) -> str:
-        return "play" if self is Verb.CARD else self.value
-
-
-UNSPOKEN = frozenset({Verb.LEAVE, Verb.CLAIM, Verb.EYES_FREE})
+from voicemind.rules import HouseRule
 
 
 class Fact(StrEnum):
@@ -71,8 +25,97 @@ class Fact(StrEnum):
 class Adjustment(StrEnum):
     SLOWER = "slower"
     FASTER = "faster"
-    LOUDER = "louder"
     QUIETER = "quieter"
+    LOUDER = "louder"
+
+
+class Risk(StrEnum):
+    """What it costs the table if the hub takes something else for this command."""
+
+    FINAL = auto()  # It lays a card, spends something or ends something.
+    REVERSIBLE = auto()  # It changes the table, and is easily taken back.
+    NONE = auto()  # It only asks.
+
+
+class Place(StrEnum):
+    """Where the page puts a command's button. The first four are groups of the menu, which is built from the rows."""
+
+    GAME = auto()
+    ASK = auto()
+    RULES = auto()
+    VOICE = auto()
+    OWN = auto()  # A control made for it, such as the big button.
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    risk: Risk
+    place: Place
+    help: int | None = None  # Its rank among what "help" suggests, the most useful first. None leaves it out.
+    number: str | None = None  # The socket's field for its number, and the slot for that in its phrases.
+    topics: tuple[str, ...] = ()  # The values of the socket's `topic`. Each has phrases and a button of its own.
+    optional: bool = False  # The number or the topic may be left out.
+    switch: bool = False  # It takes the socket's `on`.
+    spoken: bool = True  # False for what speaks for one phone, since the hub cannot tell who spoke.
+    plural: bool = False  # It also has phrases that speak for the whole table, such as "we're ready".
+    wakes: bool = False  # A hub that is asleep hears it, and wakes.
+    of_round: bool = False  # Its meaning depends on the round in which it was said: see `table/late_speech.py`.
+
+
+class Verb(StrEnum):
+    """The values are public: `voicemind hear` prints them, and the socket takes them. The menu keeps this order."""
+
+    row: Row
+
+    def __new__(cls, value: str, row: Row) -> Self:
+        verb = str.__new__(cls, value)
+        verb._value_, verb.row = value, row
+        return verb
+
+    START = "start", Row(Risk.REVERSIBLE, Place.OWN, help=30, wakes=True)  # Also "play again".
+    READY = "ready", Row(Risk.REVERSIBLE, Place.OWN, help=40, plural=True, of_round=True)
+    CARD = "card", Row(Risk.FINAL, Place.OWN, help=50, number="card", of_round=True)  # The socket calls it "play".
+    REFOCUS = "refocus", Row(Risk.REVERSIBLE, Place.OWN, help=120)  # Also "stop" and "wait".
+    SHURIKEN = "shuriken", Row(Risk.REVERSIBLE, Place.OWN, help=130, of_round=True)
+    YES = "yes", Row(Risk.FINAL, Place.OWN, help=10, plural=True, of_round=True)
+    NO = "no", Row(Risk.REVERSIBLE, Place.OWN, help=20, of_round=True)
+
+    UNDO = "undo", Row(Risk.FINAL, Place.GAME, help=60)  # It may deal the level again.
+    GO_ON = "go_on", Row(Risk.REVERSIBLE, Place.GAME, help=80)  # "Go on without them." It asks first.
+    BLIND = "blind", Row(Risk.REVERSIBLE, Place.GAME, help=140)
+    TEACH = "teach", Row(Risk.REVERSIBLE, Place.GAME, help=160)
+    SKIP = "skip", Row(Risk.REVERSIBLE, Place.GAME, help=70)
+    ADD_BOT = "add_bot", Row(Risk.REVERSIBLE, Place.GAME, help=170)
+    REMOVE_BOT = "remove_bot", Row(Risk.REVERSIBLE, Place.GAME)
+    NEW_GAME = "new_game", Row(Risk.REVERSIBLE, Place.GAME)  # It asks first, as does the next.
+    QUIT = "quit", Row(Risk.REVERSIBLE, Place.GAME)
+
+    STATUS = "status", Row(Risk.NONE, Place.ASK, help=180, topics=tuple(Fact), optional=True)
+    REPEAT = "repeat", Row(Risk.NONE, Place.ASK, help=210)
+    HELP = "help", Row(Risk.NONE, Place.ASK)
+    RULES = "rules", Row(Risk.NONE, Place.ASK, help=200)
+    HOW_TO_JOIN = "how_to_join", Row(Risk.NONE, Place.ASK, help=190)
+    REVIEW = "review", Row(Risk.NONE, Place.ASK, help=150)  # "How did we do?"
+
+    HOUSE_RULE = "house_rule", Row(Risk.REVERSIBLE, Place.RULES, topics=tuple(HouseRule), switch=True)
+    STANDARD_RULES = "standard_rules", Row(Risk.REVERSIBLE, Place.RULES)
+    VOICE = "voice", Row(Risk.REVERSIBLE, Place.VOICE, topics=tuple(Adjustment))
+    SLEEP = "sleep", Row(Risk.REVERSIBLE, Place.VOICE)
+    WAKE = "wake", Row(Risk.REVERSIBLE, Place.VOICE, wakes=True)
+
+    DECK = "deck", Row(Risk.REVERSIBLE, Place.OWN, number="players", optional=True, wakes=True)  # Real cards.
+    MISTAKE = "mistake", Row(Risk.FINAL, Place.OWN, help=100)
+    LEVEL_COMPLETE = "level_complete", Row(Risk.FINAL, Place.OWN, help=110)
+    TURN_OVER = "turn_over", Row(Risk.FINAL, Place.OWN, help=90)
+    CORRECT = "correct", Row(Risk.FINAL, Place.OWN, number="card")  # "No, thirteen."
+
+    LEAVE = "leave", Row(Risk.FINAL, Place.OWN, spoken=False)
+    CLAIM = "claim", Row(Risk.REVERSIBLE, Place.OWN, number="seat", spoken=False)  # A new phone asks for a seat.
+    EYES_FREE = "eyes_free", Row(Risk.REVERSIBLE, Place.OWN, switch=True, spoken=False)
+
+    @property
+    def message_type(self) -> str:
+        return "play" if self is Verb.CARD else str(self)
 
 
 @dataclass(frozen=True, slots=True)

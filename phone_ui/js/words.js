@@ -29,5 +29,11 @@ export function t(key, values = {}) {
   return template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
 
+/**
+ * The hub's table of commands, which comes with the words, in the order of the menu.
+ * @returns {{type: string, place: string, topics: string[], optional: boolean, switch: boolean}[]}
+ */
+export const commandRows = () => words.commands;
+
 /** Such as "Ana, Ben, and Cy". @param {string[]} items */
 export const listing = (items) => new Intl.ListFormat(words.language).format(items);

@@ -20,7 +20,7 @@ class Remembers:
     def __init__(self, *names):
         self.knows = set(names).__contains__
 
-    def note(self, standing):
+    def broken_by(self, standing):
         return None
 
 
@@ -193,7 +193,7 @@ def test_everything_that_help_lists_can_be_said_now(table):
 
 def test_every_refusal_and_every_notice_has_its_line():
     source = "".join(file.read_text() for file in (Path(voicemind.__file__).parent / "table").rglob("*.py"))
-    reasons = set(re.findall(r'(?:Refused|Refusal|_Need\(.*, )\(?"(\w+)"', source))
+    reasons = set(re.findall(r'(?:Refused\(|Refusal\(|need\(.*, |_plural\(.*, )"(\w+)"', source))
     assert len(reasons) > 30
     assert reasons <= ENGLISH.data["refused"].keys()
     assert set(News) == ENGLISH.data["news"].keys()

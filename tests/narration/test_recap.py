@@ -202,12 +202,12 @@ def test_the_review_does_not_judge_bots():
 
 
 @pytest.mark.parametrize(
-    ("fallen", "words"),
+    ("fallen", "deck", "words"),
     [
-        (Record(5, 4, won=False, real_cards=False), "A new record for this team! Your best was level 4."),
-        (Record(12, 11, won=True, real_cards=False), "That's this team's first win!"),
-        (Record(5, 4, won=False, real_cards=True), "A new record with real cards! The best was level 4."),
+        (Record(5, 4, won=False), None, "A new record for this team! Your best was level 4."),
+        (Record(12, 11, won=True), None, "That's this team's first win!"),
+        (Record(5, 4, won=False), 3, "A new record with real cards! The best was level 4."),
     ],
 )
-def test_a_record_is_worded(fallen, words):
-    assert recap.record(fallen, WORDS) == words
+def test_a_record_is_worded(fallen, deck, words):
+    assert recap.record(fallen, replace(LOBBY, deck=deck), WORDS) == words

@@ -42,9 +42,9 @@ def test_asking_after_a_name_creates_nothing(tmp_path, warnings):
 
 def test_a_record_falls_once_a_game_when_the_best_is_passed(records):
     told = [records.note(standing("second", cleared)) for cleared in (3, 4, 5, 6)]
-    assert told == [None, None, Record(5, 4, won=False, real_cards=False), None]
+    assert told == [None, None, Record(5, 4, won=False), None]
     assert records.note(standing("third", 6)) is None
-    assert records.note(standing("third", 7)) == Record(7, 6, won=False, real_cards=False)
+    assert records.note(standing("third", 7)) == Record(7, 6, won=False)
 
 
 def test_a_record_is_not_told_again_after_a_restart(tmp_path, records):
@@ -83,13 +83,13 @@ def test_a_team_is_its_players_in_any_order_and_case(records):
 )
 def test_other_kinds_of_game_stand_apart(records, apart):
     assert records.note(standing("apart", 9, **apart)) is None
-    assert records.note(standing("plain", 5)) == Record(5, 4, won=False, real_cards=False)
+    assert records.note(standing("plain", 5)) == Record(5, 4, won=False)
 
 
 def test_real_cards_have_a_record_for_each_size_of_table(records):
     records.note(standing("a", 3, players=()))
     assert records.note(standing("b", 4, players=(), seats=3)) is None
-    assert records.note(standing("c", 4, players=())) == Record(4, 3, won=False, real_cards=True)
+    assert records.note(standing("c", 4, players=())) == Record(4, 3, won=False)
 
 
 def test_levels_cleared_before_the_team_changed_still_count(records, kept):
@@ -135,7 +135,7 @@ def test_a_full_disk_is_reported_once_and_loses_nothing(records, kept, warnings,
             records.note(standing(str(game), 3))
     assert kept.count() < 41
     assert len(warnings) == 1 and "full" in warnings[0]
-    assert records.note(standing("last", 5)) == Record(5, 4, won=False, real_cards=False)
+    assert records.note(standing("last", 5)) == Record(5, 4, won=False)
     assert kept.count() == 42
 
 
@@ -147,7 +147,7 @@ def test_a_damaged_file_is_left_alone_until_the_store_sets_it_aside(tmp_path, wa
     assert len(warnings) == 1 and file.read_bytes() == b"not a database" * 100
     with closing(Store(tmp_path, State, warnings.append)) as store:
         store.save(State("code"))
-        assert records.note(standing("b", 5)) == Record(5, 4, won=False, real_cards=False)
+        assert records.note(standing("b", 5)) == Record(5, 4, won=False)
 
 
 def test_a_damaged_row_does_not_stop_later_games(tmp_path, records, kept):
@@ -155,7 +155,7 @@ def test_a_damaged_row_does_not_stop_later_games(tmp_path, records, kept):
         connection.execute("UPDATE history SET game = x'ff00'")
     assert kept.games() == []
     records.note(standing("first", 4))
-    assert records.note(standing("second", 6)) == Record(6, 4, won=False, real_cards=False)
+    assert records.note(standing("second", 6)) == Record(6, 4, won=False)
 
 
 def test_a_newer_releases_file_is_not_written(tmp_path, warnings):

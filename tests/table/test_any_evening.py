@@ -8,13 +8,12 @@ import pytest
 
 from tests.support.narration import narrator
 from tests.support.table import NAMES, Party
-from voicemind import language, rules
-from voicemind.commands import UNSPOKEN, Adjustment, Fact, Intent, Verb
+from voicemind import language
+from voicemind.commands import Intent, Verb
 from voicemind.lines import Line
 from voicemind.table.state import State
 
 REFUSALS = language.load().data["refused"]
-TOPICS = {Verb.STATUS: [None, *Fact], Verb.VOICE: list(Adjustment), Verb.HOUSE_RULE: list(rules.HouseRule)}
 SMALL = 12  # Lines also count levels, lives and cards, so only higher numbers are surely cards.
 
 
@@ -24,8 +23,9 @@ def act(party, chance):
     hand = party.table.views().get(party.phone(name), party.view()).hand
     verb = chance.choice(list(Verb))
     number = chance.choice([None, chance.randint(0, 7), chance.randint(1, 100), *hand[:1]])
-    intent = {"topic": chance.choice(TOPICS.get(verb, [None])), "on": chance.random() < 0.7}
-    spoken = Verb.STATUS if verb in UNSPOKEN else verb
+    topics = [None] * verb.row.optional + list(verb.row.topics)
+    intent = {"topic": chance.choice(topics or [None]), "on": chance.random() < 0.7}
+    spoken = Verb.STATUS if not verb.row.spoken else verb
     hands = party.game.hands.values() if party.game else []
     lowest = min((cards[0] for cards in hands if cards), default=chance.randint(1, 100))
     actions = {

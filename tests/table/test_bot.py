@@ -11,7 +11,7 @@ from voicemind.rules import HouseRule
 from voicemind.table.bots.bot import Bot
 from voicemind.table.bots.pace import Pace
 from voicemind.table.view import Ask, Phase, Step
-from voicemind.table.waits import Wait
+from voicemind.table.waits import CardWait
 
 
 def dealt(people, machines, *, priors=(), shurikens=0, face_down=False, lives=5, level=4, **options):
@@ -276,7 +276,7 @@ def test_after_a_no_no_bot_proposes_again_on_that_level_and_after_two_not_in_tha
 def learned(*seconds, gap=20):
     pace = Pace()
     for waited in seconds:
-        pace = pace.after(Wait(1, gap, gap, waited))
+        pace = pace.after(CardWait(1, gap, gap, waited))
     return pace.seconds
 
 

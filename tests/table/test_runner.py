@@ -3,7 +3,7 @@ from contextlib import closing
 from random import Random
 
 from voicemind.commands import Command, Intent, Source, Verb
-from voicemind.table import dispatch
+from voicemind.table.actions.registry import ACTIONS, Action
 from voicemind.table.events import News, Notice
 from voicemind.table.live import Options
 from voicemind.table.messages import Join, Refusal
@@ -56,7 +56,7 @@ def test_after_a_fault_the_table_goes_on_from_what_everyone_last_saw(monkeypatch
         live.change(seats=())
         raise KeyError
 
-    monkeypatch.setitem(dispatch._HANDLERS, Verb.REFOCUS, broken)
+    monkeypatch.setitem(ACTIONS, Verb.REFOCUS, Action(broken, ()))
     answers, updates = run(Join("Ana"), Join("Ben"), typed(Verb.START), typed(Verb.REFOCUS))
     view = updates[-1].views[None]
     assert (answers[-1], view.phase, [one.connected for one in view.players]) == (Refusal("fault"), "focus", [True] * 2)

@@ -7,7 +7,7 @@ import click
 
 from voicemind import language as languages
 from voicemind.cli import options, settings
-from voicemind.commands import Heard, Intent, Verb
+from voicemind.commands import Heard, Intent
 from voicemind.errors import Problem
 
 
@@ -59,10 +59,10 @@ def _warn(message: str) -> None:
 
 def _fields(intent: Intent) -> dict[str, object]:
     fields = {
-        "command": intent.verb.value,
-        "players" if intent.verb is Verb.DECK else "card": intent.number,
+        "command": str(intent.verb),
+        intent.verb.row.number or "": intent.number,
         "topic": intent.topic,
-        "on": intent.on if intent.verb is Verb.HOUSE_RULE else None,
+        "on": intent.on if intent.verb.row.switch else None,
     }
     return {name: value for name, value in fields.items() if value is not None}
 

@@ -35,12 +35,12 @@ _handlers: list[logging.Handler] = []
 
 
 def report(text: str) -> None:
-    """Warns whoever runs the hub."""
+    """Warn whoever runs the hub."""
     _log.warning("%s", text)
 
 
 def start(data: Path | None = None) -> None:
-    """Sends warnings to standard error and, given the data folder, everything of ours to the log file in it."""
+    """Send warnings to standard error and, given the data folder, everything of ours to the log file in it."""
     stop()
     console = logging.StreamHandler()
     console.setLevel(logging.WARNING)
@@ -65,7 +65,7 @@ def stop() -> None:
 
 
 def hide(code: str) -> None:
-    """Keeps the table code out of the file, in any case or spacing."""
+    """Keep the table code out of the file, in any case or spacing."""
     if letters := [re.escape(sign) for sign in code if sign.isalnum()]:
         _codes.append(re.compile(rf"(?<![^\W_]){'[ ,+_-]*'.join(letters)}(?![^\W_])", re.IGNORECASE))
 
@@ -105,7 +105,7 @@ def _uncaught(kind: type[BaseException], error: BaseException | None, _trace: Tr
 
 class _File(RotatingFileHandler):
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk is announced elsewhere. The usual report would print the record's raw arguments."""
+        """Say nothing: a full disk is announced elsewhere, and the usual report would print the raw arguments."""
 
 
 class _Formatter(logging.Formatter):
@@ -121,7 +121,7 @@ class _Formatter(logging.Formatter):
 
 
 class _FileFormatter(_Formatter):
-    """The file is passed around, so it also loses what the console may show: the code and the user's own folder."""
+    """Also hides the table code and the user's own folder, since the file is passed around."""
 
     def conceal(self, text: str) -> str:
         for code in _codes:
@@ -133,7 +133,7 @@ class _FileFormatter(_Formatter):
 
 
 def _traceback(error: BaseException | None) -> str:
-    """Where each exception in the chain was raised, and its type. Most messages are left out."""
+    """Return where each exception in the chain was raised, and its type. Most messages are left out."""
     chain: list[BaseException] = []
     while error is not None and error not in chain:
         chain.append(error)

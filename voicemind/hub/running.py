@@ -10,11 +10,14 @@ from dataclasses import replace
 from random import Random, SystemRandom
 
 from voicemind import language as languages
+from voicemind.errors import Problem
 from voicemind.hub import logs
-from voicemind.hub.announcer import Announcer, Sentences
+from voicemind.hub.announcer import Announcer
 from voicemind.hub.console import Console, read_typed
 from voicemind.hub.options import HubOptions
+from voicemind.hub.sentences import Sentences
 from voicemind.hub.sound import Sound
+from voicemind.hub.watchdog import Watchdog
 from voicemind.language import Language
 from voicemind.language.wording import Wording
 from voicemind.narration.narrator import Narrator
@@ -23,6 +26,7 @@ from voicemind.rules.progress import most_players
 from voicemind.storage.records import Records
 from voicemind.storage.store import Store
 from voicemind.table.events import Update
+from voicemind.table.feed import Feed
 from voicemind.table.live import Options
 from voicemind.table.runner import Runner
 from voicemind.table.state import State
@@ -49,6 +53,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
     with ExitStack() as parts:
         store = parts.enter_context(closing(Store(options.data, State, logs.report)))
         logs.start(options.data)
+        watchdog = parts.enter_context(closing(Watchdog()))
         state = store.load() or State(new_code(language))
         state = replace(state, code=code or state.code)
         logs.hide(state.code)
@@ -56,6 +61,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
 
         console = parts.enter_context(closing(Console()))
         records = parts.enter_context(closing(Records(options.data, logs.report)))
+        feed = parts.enter_context(closing(Feed()))
         table = Table(state, _table_options(options, language), chance or SystemRandom(), time.monotonic())
         runner = parts.enter_context(closing(Runner(table, store.save)))
         server = parts.enter_context(closing(Server(options.host, options.port)))
@@ -72,19 +78,34 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
             elif sys.stdin.isatty():
                 print(wording.line("refused.not_understood"), file=sys.stderr)
 
-        announcer = Announcer(runner, Narrator(wording, invite, records), server, console.print, sound.speaker)
         diary = _Diary()
+        feed.subscribe(diary.note)
+        feed.subscribe(records.on_update)  # Before the announcer, which tells of a record that has just fallen.
+        announcer = Announcer(runner, feed, Narrator(wording, invite, records), server, console.print, sound.speaker)
         server.start(runner, wording, invite, listening=sound.listening, say=say, render=sound.render_private)
-        runner.subscribe(announcer.on_update)  # After the server's, so that no view waits for the narrator.
-        runner.subscribe(diary.note)
+        runner.subscribe(feed.publish)  # After the server, so that views go out first.
         console.print(_banner(invite))
         runner.start()
         sound.start(sentences.phrasebook)
         read_typed(typed)
 
-        if not _wait(stop, NOBODY_CAME) and not (diary.anyone_came or options.deck or options.appliance):
+        def wait(seconds: float) -> bool:
+            # In short sleeps: on Windows no signal interrupts a wait, and a handler must not meet a lock that is held.
+            end = time.monotonic() + seconds
+            while not (over := bool(stop.is_set() or watchdog.failed)) and time.monotonic() < end:
+                time.sleep(0.2)
+            return over
+
+        if not wait(NOBODY_CAME) and not (diary.anyone_came or options.deck or options.appliance):
             logs.report(invite.usual_causes())
-        _wait(stop, float("inf"))
+        wait(float("inf"))
+        if watchdog.failed:
+            runner.close()
+            runner.save_as_awake()
+            raise Problem(
+                f"The hub's {watchdog.failed} thread keeps failing. The game is saved: start the hub again. "
+                f"If this goes on, report it with {options.data / logs.FILE_NAME}."
+            )
     _log.info("Stopped")
 
 
@@ -123,7 +144,8 @@ class _Diary:
 
     def note(self, update: Update) -> None:
         view = update.views[None]
-        self.anyone_came |= bool(view.waiting or view.deck) or any(player.connected for player in view.players)
+        # A watcher can send commands only in a game that needs no phones.
+        self.anyone_came |= bool(view.waiting or view.can) or any(player.connected for player in view.players)
         if self._last != (view.phase, view.level):
             self._last = (view.phase, view.level)
             _log.info("Phase %s, level %d, %d seats", view.phase, view.level, len(view.players))
@@ -137,11 +159,3 @@ def _stop_on_signals(stop: threading.Event) -> None:
     for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), on_signal)
-
-
-def _wait(stop: threading.Event, seconds: float) -> bool:
-    """In short sleeps: on Windows no signal interrupts a wait, and a handler must not meet a lock that is held."""
-    end = time.monotonic() + seconds
-    while not stop.is_set() and time.monotonic() < end:
-        time.sleep(0.2)
-    return stop.is_set()

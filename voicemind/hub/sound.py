@@ -1,4 +1,4 @@
-"""The hub's mouth and ears. Whatever of them is missing is reported, and the game plays on without it."""
+"""The hub's devices, voice and recogniser. Whichever is missing is reported, and the game plays on without it."""
 
 import logging
 import threading
@@ -15,6 +15,7 @@ from voicemind.speaking.speaker import Speaker
 from voicemind.speaking.voices.choice import open_voice
 from voicemind.table.events import News, Notice
 from voicemind.table.messages import Message
+from voicemind.worker import Worker
 
 if TYPE_CHECKING:
     from voicemind.hearing.listener import Listener
@@ -29,7 +30,7 @@ class Sound:
         self._send = send
         self._listener: Listener | None = None
         self._lock = threading.Lock()
-        self._closed = False
+        self._opened = self._closed = False
         self._room = self._choose_room()
         self._speaker: Speaker | None = None
         self.speaker = None if options.mute else self._any_speaker()
@@ -38,12 +39,12 @@ class Sound:
         return self._listener is not None and self._room is not None and self._room.hearing
 
     def render_private(self, text: str) -> bytes | None:
-        """Even a muted hub lends its voice to a phone that has none."""
+        """Render a line for one phone that has no voice of its own. Even a muted hub does this."""
         return self._any_speaker().render_private(text)
 
     def start(self, phrasebook: Callable[[], Phrasebook]) -> None:
-        """Devices and models open in the background, so that phones can join meanwhile."""
-        threading.Thread(target=self._open, args=(phrasebook,), name="loading", daemon=True).start()
+        """Open the devices and the model in the background, so that phones can join meanwhile."""
+        Worker("loading", lambda: self._open(phrasebook)).start()
 
     def close(self) -> None:
         with self._lock:
@@ -84,27 +85,24 @@ class Sound:
         with self._lock:
             if self._closed:
                 return
-            self._room.open(self.speaker.pull if self.speaker else None, hear)
-        if not deaf:
-            self._load_recognizer(phrasebook())
+            if not self._opened:  # Or else this thread was started again after a fault in loading the model.
+                self._room.open(self.speaker.pull if self.speaker else None, hear)
+                self._opened = True
+        try:
+            if not deaf:
+                self._load_recognizer(phrasebook())
+        except (Problem, ImportError, OSError) as error:  # Starting again would not bring what this machine lacks.
+            cause = error if isinstance(error, Problem) else f"A library does not load ({error}). Install it again."
+            report(f"{cause} Until then the hub cannot hear: play by phone, or type here what you would say.")
 
     def _load_recognizer(self, phrasebook: Phrasebook) -> None:
         from voicemind.hearing.choice import open_recognizer
         from voicemind.hearing.listener import Listener
 
         options = self._options
-        try:
-            recognizer = open_recognizer(
-                options.recognizer,
-                phrasebook,
-                models=options.models,
-                data=options.data,
-                model=options.model,
-                report=report,
-            )
-        except Problem as problem:
-            report(f"{problem} Until then the hub cannot hear: play by phone, or type here what you would say.")
-            return
+        recognizer = open_recognizer(
+            options.recognizer, phrasebook, models=options.models, data=options.data, model=options.model, report=report
+        )
         self._wording.can_hear = recognizer.can_hear
         with self._lock:
             if not self._closed:

@@ -18,7 +18,7 @@ class Language:
     data: Mapping[str, Any]
 
     def spell(self, number: int, style: str | None = None) -> str:
-        """The number in words: "forty-two". `style` names another of the language's CLDR rule sets."""
+        """Return the number in words: "forty-two". `style` names another of the language's CLDR rule sets."""
         return _numbers(self.code).format_number(number, ruleset_names=[style] if style else None).text
 
 

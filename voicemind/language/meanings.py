@@ -1,16 +1,20 @@
 """The name of every command that has phrases, as language files and settings spell it, and what it means."""
 
-from voicemind.commands import UNSPOKEN, Adjustment, Fact, Intent, Verb
-from voicemind.rules import HouseRule
+from collections.abc import Iterator
 
-_NEED_A_TOPIC = {Verb.VOICE, Verb.HOUSE_RULE}
+from voicemind.commands import Intent, Verb
 
-MEANINGS: dict[str, Intent] = {
-    **{verb.value: Intent(verb) for verb in Verb if verb not in UNSPOKEN | _NEED_A_TOPIC},
-    "ready_together": Intent(Verb.READY, together=True),
-    "yes_together": Intent(Verb.YES, together=True),
-    **{fact.value: Intent(Verb.STATUS, topic=fact.value) for fact in Fact},
-    **{change.value: Intent(Verb.VOICE, topic=change.value) for change in Adjustment},
-    **{rule.value: Intent(Verb.HOUSE_RULE, topic=rule.value) for rule in HouseRule},
-    **{f"{rule}_off": Intent(Verb.HOUSE_RULE, topic=rule.value, on=False) for rule in HouseRule},
-}
+
+def _meanings(verb: Verb) -> Iterator[tuple[str, Intent]]:
+    row = verb.row
+    if row.optional or not row.topics:
+        yield str(verb), Intent(verb)
+    if row.plural:
+        yield f"{verb}_together", Intent(verb, together=True)
+    for topic in map(str, row.topics):
+        yield topic, Intent(verb, topic=topic)
+        if row.switch:
+            yield f"{topic}_off", Intent(verb, topic=topic, on=False)
+
+
+MEANINGS = {name: intent for verb in Verb if verb.row.spoken for name, intent in _meanings(verb)}

@@ -28,7 +28,7 @@ _APOSTROPHES = re.compile("['’ʼ`]")
 
 class Phrasebook:
     def __init__(self, language: Language, extra: Mapping[str, Sequence[str]] | None = None) -> None:
-        """`extra` holds the user's own phrases, by the names in `MEANINGS`. They win over the language's."""
+        """Read the language's phrases. The user's own in `extra`, by the names in `MEANINGS`, win over them."""
         self.language = language
         hearing = language.data.get("hearing", {})
         self.name: tuple[str, ...] = tuple(self._expand(language.data["phrases"]["wake"]))
@@ -47,7 +47,7 @@ class Phrasebook:
 
     @property
     def own_phrases(self) -> list[str]:
-        """Those that only the user gave."""
+        """The phrases that only the user gave."""
         return [phrase for phrase in self._extra if phrase not in self._built_in]
 
     @cached_property
@@ -59,17 +59,17 @@ class Phrasebook:
         }
 
     def spellings(self, number: int) -> tuple[str, ...]:
-        """The ways to say a number, the usual one first."""
+        """Return the ways to say a number, the usual one first."""
         others = self.language.data.get("number_words", {}).get(str(number), ())
         return (self._numbers[str(number)], *others)
 
     def words(self, text: str) -> list[str]:
-        """The text as it is compared: lower case, numbers in words, no punctuation."""
+        """Return the text as it is compared: lower case, numbers in words, no punctuation."""
         plain = _APOSTROPHES.sub("", unicodedata.normalize("NFKC", text).casefold())
         return " ".join(self._numbers.get(token.removeprefix("0"), token) for token in _TOKEN.findall(plain)).split()
 
     def parse(self, text: str, *, by_ear: bool = False) -> tuple[Intent, ...]:
-        """The commands in a text, which are none for chatter. `by_ear` also takes the sound-alikes of one phrase."""
+        """Return the commands in a text, or none for chatter. `by_ear` also takes the sound-alikes of one phrase."""
         words = self.words(text)
         if len(words) > _MOST_WORDS:
             return ()
@@ -82,7 +82,7 @@ class Phrasebook:
         return tuple(replace(intent, addressed=addressed) for intent in intents)
 
     def _split(self, words: list[str]) -> list[Intent]:
-        """The fewest phrases that make up all the words, so that "forty two" is one card."""
+        """Return the fewest phrases that make up all the words, so that "forty two" is one card."""
         best: dict[int, list[Intent]] = {0: []}
         for end in range(1, len(words) + 1):
             ways = []
@@ -148,7 +148,8 @@ class Phrasebook:
                 yield from self._own_phrase(name, template)
 
     def _own_phrase(self, name: str, template: str) -> list[tuple[str, Intent]]:
-        slot = {"card": "{card}", "correct": "{card}", "deck": "{players}"}.get(name)
+        number = MEANINGS[name].verb.row.number
+        slot = number and f"{{{number}}}"
         bad = f"The phrase {template!r} for {name}"
         try:
             written = list(self._expand([template])) if template.strip() else [""]
@@ -164,7 +165,7 @@ class Phrasebook:
 
 
 def _together(said: list[Intent]) -> tuple[Intent, ...]:
-    """What several phrases in one breath come to: one command, or a few calls that a "stop" may end."""
+    """Return what several phrases in one breath come to: one command, or a few calls that a "stop" may end."""
     plural = {intent.verb for intent in said if intent.together}
     intents = list(dict.fromkeys(replace(intent, together=intent.verb in plural) for intent in said))
     if len(intents) > 1:

@@ -22,7 +22,7 @@ class Wording:
         self._used: set[str] = set()
 
     def line(self, key: str, **values: object) -> str:
-        """The entry at a dotted key, such as `refused.not_now`. Values are text, and are never expanded."""
+        """Return the entry at a dotted key, such as `refused.stale`. Values are text, and are never expanded."""
         entry = self._entry(key)
         if isinstance(entry, dict) and "first" in entry:
             entry = entry["again" if key in self._used else "first"]
@@ -32,15 +32,15 @@ class Wording:
         return self._suggesting(entry).format(**values)
 
     def lines(self, key: str, **values: object) -> list[str]:
-        """An entry that is a list of lines."""
+        """Return an entry that is a list of lines."""
         return [self._suggesting(template).format(**values) for template in self._entry(key)]
 
     def count(self, thing: str, count: int) -> str:
-        """Such as "2 lives"."""
+        """Return a count with its noun, such as "2 lives"."""
         return self.line(f"count.{thing}", count=count)
 
     def listing(self, items: Sequence[object], joiner: str = "and") -> str:
-        """Such as "Ana, Ben and Cy"."""
+        """Join the items as in "Ana, Ben and Cy"."""
         *most, last = map(str, items)
         return self.line(f"language.{joiner}", most=", ".join(most), last=last) if most else last
 
@@ -49,7 +49,7 @@ class Wording:
         return next(filter(self.can_hear, phrases), phrases[-1])
 
     def page(self) -> dict[str, Any]:
-        """The words of the browser pages, which fill in their own values."""
+        """Return the words of the browser pages, which fill in their own values."""
         return self._suggesting_all(self.language.data["page"])
 
     def _entry(self, key: str) -> Any:  # noqa: ANN401

@@ -6,33 +6,11 @@ from typing import Protocol
 from voicemind.commands import Fact, Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Line, Manner
+from voicemind.narration.kinds import lines_of
 from voicemind.table.view import Ask, Phase, View
 
 MOST_SUGGESTIONS = 7
-# What "help" offers, the most useful first. Each is named in the language file's `[suggest]` as the verb is.
-_WORTH_SUGGESTING = (
-    Verb.YES,
-    Verb.NO,
-    Verb.START,
-    Verb.READY,
-    Verb.CARD,
-    Verb.UNDO,
-    Verb.SKIP,
-    Verb.GO_ON,
-    Verb.TURN_OVER,
-    Verb.MISTAKE,
-    Verb.LEVEL_COMPLETE,
-    Verb.REFOCUS,
-    Verb.SHURIKEN,
-    Verb.BLIND,
-    Verb.REVIEW,
-    Verb.TEACH,
-    Verb.ADD_BOT,
-    Verb.STATUS,
-    Verb.HOW_TO_JOIN,
-    Verb.RULES,
-    Verb.REPEAT,
-)
+_WORTH_SUGGESTING = sorted((verb for verb in Verb if verb.row.help), key=lambda verb: verb.row.help or 0)
 
 
 class Directions(Protocol):
@@ -71,8 +49,8 @@ class Answers:
         ]
 
     def phrase_for(self, verb: Verb, view: View) -> str:
-        """What to say for it at this table, where several phones need the plural."""
-        several = view.deck is None and sum(not player.bot for player in view.players) > 1
+        """Return what to say for the command at this table, where several phones need the plural."""
+        several = sum(not player.bot for player in lines_of(view).dealt_in(view)) > 1
         if several and (verb is Verb.READY or (verb is Verb.YES and view.question is Ask.SHURIKEN)):
             return self._words.suggestion(f"{verb}_together")
         if verb is Verb.START and view.phase in (Phase.WON, Phase.LOST):
@@ -83,7 +61,7 @@ class Answers:
         idle = set() if view.phase is Phase.WON else {Verb.BLIND}
         if view.phase is not Phase.PLAYING:
             idle |= {Verb.REFOCUS, Verb.CARD}
-        if view.face_down and (view.deck is None or Verb.TURN_OVER in can):
+        if not lines_of(view).takes_calls(can):
             idle.add(Verb.CARD)
         verbs = [verb for verb in _WORTH_SUGGESTING if verb in can and verb not in idle][:MOST_SUGGESTIONS]
         phrases = self._words.listing([self.phrase_for(verb, view) for verb in verbs], "or")
@@ -92,13 +70,12 @@ class Answers:
     def question(self, view: View) -> str:
         if view.question is not Ask.SHURIKEN:
             return self._words.line(f"question.{view.question}", about=self._words.listing(view.about or [""]))
-        key = "shuriken.proposed_real" if view.deck else "shuriken.proposed"
-        return self._words.line(key, yes=self.phrase_for(Verb.YES, view))
+        return self._words.line(lines_of(view).proposed, yes=self.phrase_for(Verb.YES, view))
 
     def status(self, topic: str | None, view: View) -> str:
         words = self._words
         if view.phase is Phase.LOBBY:
-            return self._lobby(view)
+            return lines_of(view).lobby(view, words)
         if topic in set(Fact):
             return self._fact(Fact(str(topic)), view)
         if view.phase in (Phase.WON, Phase.LOST):
@@ -117,13 +94,6 @@ class Answers:
             "lives": self._words.count("lives", view.lives),
             "shurikens": self._words.count("shurikens", view.shurikens),
         }
-
-    def _lobby(self, view: View) -> str:
-        if view.deck:
-            return self._words.line("answer.real_lobby", players=view.deck)
-        if names := [player.name for player in view.players]:
-            return self._words.line("answer.seated", names=self._words.listing(names))
-        return self._words.line("answer.nobody")
 
     def _fact(self, fact: Fact, view: View) -> str:
         match fact:
@@ -150,11 +120,7 @@ class Answers:
     def _not_ready(self, view: View) -> str:
         if view.phase in (Phase.WON, Phase.LOST):
             return self._words.line("refused.game_over")
-        if view.deck and view.phase is not Phase.PLAYING:
-            return self._words.line("answer.not_ready_real")
-        if not view.deck and (names := [player.name for player in view.players if not player.ready]):
-            return self._words.line("answer.not_ready", names=self._words.listing(names))
-        return self._words.line("answer.all_ready")
+        return lines_of(view).not_ready(view, self._words)
 
     def _cards_left(self, view: View) -> str:
         words = self._words

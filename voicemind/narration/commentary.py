@@ -7,6 +7,7 @@ from voicemind.commands import Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Beat, Cue, Line, Manner, cut_in
 from voicemind.narration.answers import Answers
+from voicemind.narration.kinds import lines_of
 from voicemind.rules import HouseRule, How, Played
 from voicemind.rules.events import Discarded
 from voicemind.table.view import Phase, PlayerView, View
@@ -15,7 +16,7 @@ MOST_READ_OUT = 3  # Of one hand's skipped cards. The caption lists them all.
 
 
 class Commentary:
-    """`view` is always the watcher's, after everything that came with the event."""
+    """Words the rules' events. `view` is always the watcher's, after everything that came with the event."""
 
     def __init__(self, wording: Wording, answers: Answers) -> None:
         self._words = wording
@@ -24,7 +25,7 @@ class Commentary:
         self._names: dict[int | None, str] = {}
 
     def meet(self, view: View) -> None:
-        """An event may speak of a seat that is gone from the view that comes with it."""
+        """Note the players' names, as an event may speak of a seat that is gone from the view that comes with it."""
         self._names = {player.id: player.name for player in (*self._players, *view.players)}
         self._players = view.players
 
@@ -52,29 +53,23 @@ class Commentary:
                 yield from self._turned(event)
 
     def started(self, view: View) -> Iterator[Line]:
-        words = self._words
-        values = {"levels": view.levels, **self._answers.supplies(view)}
-        if view.deck:
-            yield self._line("game.started_real", players=view.deck, **values)
-        else:
-            yield self._line("game.started", names=words.listing([player.name for player in view.players]), **values)
+        words, kind = self._words, lines_of(view)
+        who = {"names": words.listing([player.name for player in view.players] or [""]), "players": view.deck}
+        yield self._line(kind.started, levels=view.levels, **who, **self._answers.supplies(view))
         if view.house_rules:
             names = [words.line(f"house_rules.names.{rule}") for rule in view.house_rules]
             yield self._line("game.house_rules", rules=words.listing(names))
-        if view.face_down:
-            yield self._line("game.face_down")
+        if kind.warning:
+            yield self._line(kind.warning)
 
     def dealt(self, view: View) -> Iterator[Line]:
         text = self._words.line("game.last_level" if view.level == view.levels else "game.level", level=view.level)
-        if view.deck:
-            text += " " + self._words.line("game.deal", cards=self._words.count("cards", view.level))
+        kind = lines_of(view)
+        if kind.deal:
+            text += " " + self._words.line(kind.deal, cards=self._words.count("cards", view.level))
         yield Line(text)
-        if view.level > 1:
-            return
-        if not view.deck:
-            yield self._line("game.how_to_ready", ready=self._answers.phrase_for(Verb.READY, view))
-        else:
-            yield self._line("game.face_down_real" if view.face_down else "game.how_to_real")
+        if view.level == 1:
+            yield self._line(kind.how_to_begin, ready=self._answers.phrase_for(Verb.READY, view))
 
     def completed(self, event: rules.Completed, view: View) -> Iterator[Beat]:
         text = self._words.line("game.completed", level=event.level)
@@ -96,18 +91,14 @@ class Commentary:
         if view.lesson or view.phase is Phase.LOBBY or not event.lives:
             return
         yield self._line("mistake.lives", count=event.lives)
-        level_goes_on = view.phase is Phase.FOCUS and not view.face_down
-        if level_goes_on and view.deck and (view.pile_size or event.laid is None):
-            yield self._line("mistake.discards_real")
-        elif level_goes_on and view.pile_size:
-            yield self._line("mistake.ready_again")
+        level_goes_on = view.phase is Phase.FOCUS and (view.pile_size or event.laid is None)
+        if level_goes_on and (key := lines_of(view).after_mistake):
+            yield self._line(key)
 
     def _skipped(self, skipped: Sequence[Played], view: View, most: int) -> str:
         words = self._words
-        if view.deck:
-            return words.line("mistake.skipped_real", cards=self._cards(skipped))
-        if HouseRule.GENTLE in view.house_rules:
-            return words.line("mistake.unnamed", cards=self._cards(skipped))
+        if HouseRule.GENTLE in view.house_rules or skipped[0].seat is None:
+            return words.line(lines_of(view).unnamed, cards=self._cards(skipped))
         hands = []
         for seat in dict.fromkeys(one.seat for one in skipped):
             own = [one for one in skipped if one.seat == seat]

@@ -12,8 +12,8 @@ LONG_WAIT = 60.0
 LONG_GAP = 10  # Two close cards are a feat only after a gap in which the players' clocks could drift apart.
 
 
-class Kind(StrEnum):
-    """The language file has each one's lines under `recap`."""
+class Feat(StrEnum):
+    """What made a moment stand out. The language file has each one's lines under `recap`."""
 
     RUN = "run"
     CALLED_RUN = "called_run"  # With real cards, where nobody knows whose they were.
@@ -27,7 +27,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    kind: Kind
+    kind: Feat
     worth: float  # Only for ranking: about 3 for what a game has several of, and 7 for what few games have.
     level: int
     cards: Sequence[Shown]
@@ -53,12 +53,12 @@ def _runs(level: LevelView) -> Iterator[Moment]:
             runs.append([one])
     for run in runs:
         if len(run) >= 3 and hands(run) != 1:
-            kind = Kind.RUN if hands(run) else Kind.CALLED_RUN
+            kind = Feat.RUN if hands(run) else Feat.CALLED_RUN
             yield Moment(kind, 3 + len(run) / 2 + max(2, hands(run)), level.level, run)
 
 
 def _steps(level: LevelView) -> Iterator[Moment]:
-    """What happened between one card and the next."""
+    """Yield the long waits, close pairs and near misses between one card and the next."""
     top, since = 0, 0.0
     for place, (one, following) in enumerate(pairwise(level.shown)):
         gap, waited = one.card - top, one.at - since
@@ -67,29 +67,29 @@ def _steps(level: LevelView) -> Iterator[Moment]:
         if one.how is not How.LAID:
             continue
         if waited >= LONG_WAIT and one.seat is not None and hands(level.shown[place:]) > 1:
-            yield Moment(Kind.WAIT, 2.5 + min(waited, 120) / 60, level.level, [one], round(waited))
+            yield Moment(Feat.WAIT, 2.5 + min(waited, 120) / 60, level.level, [one], round(waited))
         if following.how is not How.LAID or gap < LONG_GAP:
             continue
         apart = following.card - one.card
         if 0 < apart <= 2 and hands([one, following]) != 1:
-            yield Moment(Kind.PAIR, 3.5 + min(gap, 45) / 15 - apart / 2, level.level, [one, following])
+            yield Moment(Feat.PAIR, 3.5 + min(gap, 45) / 15 - apart / 2, level.level, [one, following])
         elif following.near:
-            yield Moment(Kind.NEAR, 3 + min(apart, 20) / 10, level.level, [one, following])
+            yield Moment(Feat.NEAR, 3 + min(apart, 20) / 10, level.level, [one, following])
 
 
 def _parted(level: LevelView) -> Iterator[Moment]:
     thrown = [one for one in level.shown if one.how is How.SHURIKEN]
     for lower, upper in pairwise(thrown):
         if upper.card - lower.card == 1 and upper.at == lower.at and hands([lower, upper]) != 1:
-            yield Moment(Kind.PARTED, 4, level.level, [lower, upper])
+            yield Moment(Feat.PARTED, 4, level.level, [lower, upper])
 
 
 def _clean(level: LevelView) -> Iterator[Moment]:
-    """Not with real cards: a mistake that the players only confess leaves no mark on the level."""
+    """Yield a long level with no mistake. Real cards never count, as a confessed mistake leaves no mark."""
     cards = level.shown
     if hands(cards) < 2 or any(one.how is not How.LAID for one in cards):
         return
     if level.face_down and len(cards) >= 4:
-        yield Moment(Kind.BLIND, 3 + len(cards) / 3, level.level, cards)
+        yield Moment(Feat.BLIND, 3 + len(cards) / 3, level.level, cards)
     elif len(cards) >= 14:
-        yield Moment(Kind.CLEAN, 2 + len(cards) / 6, level.level, cards)
+        yield Moment(Feat.CLEAN, 2 + len(cards) / 6, level.level, cards)

@@ -10,6 +10,7 @@ from voicemind.lines import Beat, Cue, Hush, Line, Manner, cut_in
 from voicemind.narration import recap
 from voicemind.narration.answers import Answers, Directions
 from voicemind.narration.commentary import Commentary
+from voicemind.narration.kinds import lines_of
 from voicemind.storage.records import Record
 from voicemind.table.events import Asked, Event, Hint, News, Notice, Requested, RulesChanged, Standing, Started, Taught
 from voicemind.table.view import LevelView, Phase, View
@@ -18,9 +19,11 @@ _STOPS_PLAY = {News.AWAY, News.SLOW_PHONE, News.UNCLEAR_CALL, News.UNDONE, News.
 
 
 class Memory(Protocol):
+    """What the narrator may read of the records."""
+
     def knows(self, name: str) -> bool: ...
 
-    def note(self, standing: Standing) -> Record | None: ...
+    def broken_by(self, standing: Standing) -> Record | None: ...
 
 
 class Narrator:
@@ -36,15 +39,15 @@ class Narrator:
     def greeting(self, view: View) -> list[Beat]:
         if view.asleep or view.phase in (Phase.FOCUS, Phase.ASKING, Phase.PLAYING):
             return []
-        self._last_said = [self._line("lobby.hello_real" if view.deck else "lobby.hello")]
+        self._last_said = [self._line(lines_of(view).hello)]
         return [*self._last_said]
 
     def at_limit(self) -> Line:
-        """In place of the line that follows an `Adjustment`, when the voice can go no further."""
+        """Return the line to say in place of the one after an `Adjustment`, when the voice can go no further."""
         return self._line("answer.at_limit")
 
     def narrate(self, events: Sequence[Event], view: View) -> list[Beat]:
-        """`view` is the watcher's, after these events."""
+        """Return the lines and cues for these events. `view` is the watcher's, after them."""
         self._commentary.meet(view)
         if last := view.last_level:
             self._levels = {number: one for number, one in self._levels.items() if number < last.level}
@@ -52,7 +55,7 @@ class Narrator:
         else:
             self._levels = {}
         standing = next((event for event in events if isinstance(event, Standing)), None)
-        self._record = self._memory.note(standing) if self._memory and standing else None
+        self._record = self._memory.broken_by(standing) if self._memory and standing else None
         # A new deal outdates all that was still to be said, but not the greeting that comes with it.
         beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
         for event in events:
@@ -100,8 +103,8 @@ class Narrator:
                 yield self._line("game.lost_next_gentle" if gentle else "game.lost_next")
 
     def _highlight(self, view: View) -> list[Line]:
-        """The one best thing about what has just ended. Nothing beats a record."""
-        text = recap.record(self._record, self._words) if self._record else recap.highlight(view, self._words)
+        """Return the one best thing about what has just ended, which is a record if one fell."""
+        text = recap.record(self._record, view, self._words) if self._record else recap.highlight(view, self._words)
         return [Line(text)] if text else []
 
     def _notice(self, notice: Notice, view: View) -> Iterator[Beat]:
@@ -116,14 +119,14 @@ class Narrator:
             f"news.{news}", names=self._words.listing(names), name=names[0], other=names[-1], level=view.level
         )
         yield Line(text, Manner.EXPLANATION if news in (News.BENCHED, News.SAVE_MENDED) else Manner.NEWS)
-        if news in (News.SEATED, News.BOT_ADDED) and view.phase is Phase.LOBBY and not view.deck:
+        if news in (News.SEATED, News.BOT_ADDED) and view.phase is Phase.LOBBY and lines_of(view).invites:
             if len(view.players) == 2:
                 yield self._line("lobby.can_start")
             offer = self._line("lobby.offer_lesson")
             is_new = news is News.SEATED and self._memory and not self._memory.knows(names[0])
             if is_new and offer not in self._last_said:
                 yield offer
-        elif news is News.AWAKE and view.phase is Phase.LOBBY and not view.deck and not view.players:
+        elif news is News.AWAKE and view.phase is Phase.LOBBY and lines_of(view).invites and not view.players:
             yield from self._answers.how_to_join()
 
     def _answer(self, request: Requested, view: View) -> Iterator[Beat]:

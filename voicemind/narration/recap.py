@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from voicemind.language.wording import Wording
+from voicemind.narration.kinds import lines_of
 from voicemind.narration.moments import Moment, hands, moments
 from voicemind.narration.tempo import tempo
 from voicemind.rules import HouseRule, How
@@ -13,12 +14,12 @@ LONGEST_RUN = 4  # Of numbers that can be said in one breath.
 
 
 def highlight(view: View, wording: Wording) -> str | None:
-    """The best thing about the last level, or about the game once that is over. None if nothing stood out."""
+    """Return the best thing about the last level, or about the game once that is over, or None if nothing stood out."""
     if view.last_level is None or view.lesson:
         return None
     levels = view.replay or (view.last_level,)
     # Mistakes can leave no trace with real cards, and in a gentle game, where a lost level is played again.
-    unnamed = view.deck is not None or _is_gentle(levels, view)
+    unnamed = not lines_of(view).dealt_in(view) or _is_gentle(levels, view)
     if view.phase is Phase.WON and not unnamed and not _count(levels, How.MISTAKE):
         return wording.line("recap.best.flawless")
     best = max((moment for level in levels for moment in moments(level)), key=lambda one: one.worth, default=None)
@@ -35,20 +36,19 @@ def highlight(view: View, wording: Wording) -> str | None:
 
 
 def review(levels: Sequence[LevelView], view: View, wording: Wording) -> str:
-    """The answer to "how did we do?". It never gives a pace in seconds, which would turn the game into counting."""
+    """Answer "how did we do?". It never gives a pace in seconds, which would turn the game into counting."""
     levels = view.replay or levels or ([view.last_level] if view.last_level else [])
-    if view.deck is not None:
-        cleared = view.level if view.phase is Phase.WON else view.level - 1
-        return wording.line("recap.review.real_cards" if cleared else "recap.review.real_cards_none", count=cleared)
+    if whole := lines_of(view).review(view, wording):
+        return whole
     right, early = _count(levels, How.LAID), _count(levels, How.MISTAKE)
     tally = "clean" if not early else "tally" if right > early else "rough"
     opening = wording.line(f"recap.review.{tally}", count=right, early=early)
     return f"{opening} {_timekeeping(levels, view, wording)}"
 
 
-def record(fallen: Record, wording: Wording) -> str:
-    whose = "real_cards" if fallen.real_cards else "team"
-    return wording.line(f"records.{whose}.{'won' if fallen.won else 'level'}", level=fallen.level, best=fallen.before)
+def record(fallen: Record, view: View, wording: Wording) -> str:
+    key = f"{lines_of(view).record}.{'won' if fallen.won else 'level'}"
+    return wording.line(key, level=fallen.level, best=fallen.before)
 
 
 def _timekeeping(levels: Sequence[LevelView], view: View, wording: Wording) -> str:
@@ -80,5 +80,5 @@ def _count(levels: Sequence[LevelView], how: How) -> int:
 
 
 def _is_gentle(levels: Sequence[LevelView], view: View) -> bool:
-    """Once a game is over, the view has the next one's house rules. A gentle game's slips still have no seat."""
+    # Once a game is over, the view has the next one's house rules. A gentle game's slips still have no seat.
     return HouseRule.GENTLE in view.house_rules or any(one.seat is None for level in levels for one in level.shown)

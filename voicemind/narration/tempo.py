@@ -24,7 +24,7 @@ class Tempo:
 
 
 def tempo(levels: Iterable[LevelView], seats: Collection[int]) -> Tempo | None:
-    """None until at least two of these seats have waited often enough to be compared."""
+    """Return who stands out among these seats, or None until two of them have waited often enough to be compared."""
     seen: dict[int | None, list[float]] = defaultdict(list)
     for wait in (wait for level in levels for wait in waits(level)):
         if wait.gap >= SHORTEST_GAP and wait.seconds > 0:  # Skipped cards too, or the slowest would never be measured.

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from voicemind.storage import database
 from voicemind.storage.history import Game, History, connect, find_file
-from voicemind.table.events import Standing
+from voicemind.table.events import Standing, Update
 
-PATIENCE = 0.02  # Seconds that the table waits for `voicemind history` to finish writing.
+PATIENCE = 0.02  # Seconds that a write waits for `voicemind history` to finish writing.
 MOST_UNSAVED = 500  # Standings: about forty games on a full disk.
 
 
@@ -23,13 +23,13 @@ class Record:
     level: int
     before: int
     won: bool
-    real_cards: bool
 
 
 class Records:
-    """For one thread at a time. Trouble with the disk is never raised: what cannot be written waits for the next try.
+    """Writes each game's standing to the history. It is for one thread at a time, and never the table's.
 
-    It holds no connection between calls, so the `Store` is free to move a damaged file aside.
+    Trouble with the disk is never raised: what cannot be written waits for the next try. It holds no connection
+    between calls, so the `Store` is free to move a damaged file aside.
     """
 
     def __init__(self, data: Path, report: Callable[[str], None], clock: Callable[[], float] = time.time) -> None:
@@ -39,9 +39,17 @@ class Records:
         self._unsaved: deque[tuple[Standing, float]] = deque(maxlen=MOST_UNSAVED)
         self._written: str | None = None  # The game that was written last.
         self._failing = False
+        self._broken: dict[Standing, Record | None] = {}  # By the latest update.
+
+    def on_update(self, update: Update) -> None:
+        self._broken = {event: self.note(event) for event in update.events if isinstance(event, Standing)}
+
+    def broken_by(self, standing: Standing) -> Record | None:
+        """Return the record that a standing of the latest update broke."""
+        return self._broken.get(standing)
 
     def knows(self, name: str) -> bool:
-        """Whether someone of that name has played here."""
+        """Return whether someone of that name has played here."""
         try:
             with connect(find_file(self._data), PATIENCE) as connection:
                 return History(connection).knows(name)
@@ -49,7 +57,7 @@ class Records:
             return False
 
     def note(self, standing: Standing) -> Record | None:
-        """Gives the record that this breaks, at most once a game."""
+        """Write the standing, and return the record that it breaks, at most once a game."""
         self._unsaved.append((standing, self._clock()))
         return self._save()
 
@@ -106,4 +114,4 @@ def _keep(history: History, standing: Standing, earlier: Game | None, at: float,
     best = history.best_before(game)
     falls = is_news and not game.told and not standing.mixed and 0 < best < counted
     history.put(replace(game, told=True) if falls else game)
-    return Record(counted, best, standing.outcome == "won", not standing.players) if falls else None
+    return Record(counted, best, standing.outcome == "won") if falls else None

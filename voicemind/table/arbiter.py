@@ -53,7 +53,7 @@ Verdict = Land | SendBack | Probe | Wait
 
 
 @dataclass(slots=True)
-class _FaceDown:
+class _FaceDownCard:
     card: int = field(repr=False)
     seat: Seat
     at: float
@@ -62,10 +62,10 @@ class _FaceDown:
 
 class Arbiter:
     def __init__(self, window: float) -> None:
-        """A window of 0 is strict order of arrival."""
+        """Take the close-call window in seconds. A window of 0 is strict order of arrival."""
         self._window = window
         self._held: list[Held] = []
-        self._face_down: list[_FaceDown] = []
+        self._face_down: list[_FaceDownCard] = []
         self._speaking: set[float] = set()
         self._doubt_until = float("-inf")
         self._ids = count(1)
@@ -79,7 +79,7 @@ class Arbiter:
         return self._held
 
     def open(self, now: float) -> Probe | None:
-        """Play has opened. The probe measures how late each phone learns of it."""
+        """Note that play has opened, and return a probe that measures how late each phone learns of it."""
         self.clear()
         if not self._window:
             return None
@@ -88,7 +88,7 @@ class Arbiter:
         return Probe(self._opening[0])
 
     def clear(self) -> None:
-        """Play has stopped, and held cards are back in their hands."""
+        """Forget the held cards, which go back to their hands, because play has stopped."""
         self._held.clear()
         self._face_down.clear()
         self._behind.clear()
@@ -109,7 +109,7 @@ class Arbiter:
         self._speaking = {other for other in self._speaking if began - other < 60} | {began}
 
     def heard(self, heard: Heard, now: float, *, missed: bool) -> None:
-        """An utterance is over. It was `missed` if it got "say again"."""
+        """Note that an utterance is over. It was `missed` if it got "say again"."""
         self._speaking.discard(heard.began)
         if missed:
             self._doubt_until = now + DOUBT
@@ -118,7 +118,7 @@ class Arbiter:
                 held.excused |= heard.began < held.began
 
     def settle(self, hands: Mapping[int, Sequence[int]], seats: Sequence[Seat], now: float) -> Verdict | None:
-        """What to do next about the held cards, which are still in `hands`. None when there are none."""
+        """Return what to do next about the held cards, which are still in `hands`, or None if none is held."""
         if not self._held:
             return None
         self._held.sort(key=lambda held: held.card)
@@ -168,7 +168,7 @@ class Arbiter:
     # Face down nothing is held. A card shows as laid at once, and a lower one that comes in time sinks below it.
 
     def lay_face_down(self, card: int, seat: Seat, now: float) -> frozenset[int]:
-        """The cards that this one may sink below."""
+        """Note a card laid face down, and return the cards that it may sink below."""
         if not self._window:
             return frozenset()
         under = frozenset(
@@ -176,7 +176,7 @@ class Arbiter:
             for laid in self._face_down
             if now <= laid.at + self._allowance(laid.seat, seat) or self._was_stalled(seat, laid, now)
         )
-        self._face_down.append(_FaceDown(card, seat, now))
+        self._face_down.append(_FaceDownCard(card, seat, now))
         return under
 
     def watch_face_down(self, now: float) -> Probe | Wait | None:
@@ -189,6 +189,6 @@ class Arbiter:
         laid.probe = next(self._ids)
         return Probe(laid.probe)
 
-    def _was_stalled(self, seat: Seat, laid: _FaceDown, now: float) -> bool:
+    def _was_stalled(self, seat: Seat, laid: _FaceDownCard, now: float) -> bool:
         answered = laid.probe is not None and self._answered.get(seat.id, 0) >= laid.probe
         return not seat.bot and not answered and now <= laid.at + LONGEST_STALL

@@ -1,4 +1,4 @@
-"""What the table publishes. Speech, captions, phones and records each render this one stream."""
+"""What the table publishes. Speech, captions, phones and records each subscribe to this one stream."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from voicemind.table.view import Ask, Step, View
 
 
 class News(StrEnum):
-    """The language file has each one's line under `news`."""
+    """What the table can announce. The language file has each one's line under `news`."""
 
     SEATED = "seated"
     BENCHED = "benched"

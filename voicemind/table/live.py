@@ -1,5 +1,6 @@
 """The table while it runs: the saved state, what is not worth saving, and the few ways in which either changes."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from random import Random
@@ -7,12 +8,14 @@ from typing import Any
 
 from voicemind import rules
 from voicemind.commands import Command, Verb
-from voicemind.rules import Game, HouseRule, Refused, Stage
+from voicemind.rules import Game, HouseRule, Refused
 from voicemind.rules.levels import Outcome, in_focus
 from voicemind.table.arbiter import Arbiter
 from voicemind.table.events import Asked, Event, News, Notice
-from voicemind.table.state import Lesson, Question, Seat, State, Team
-from voicemind.table.view import Ask, Phase
+from voicemind.table.kinds import kind_of
+from voicemind.table.kinds.kind import Kind
+from voicemind.table.state import Lesson, Question, Seat, State
+from voicemind.table.view import Phase
 
 NEVER = float("-inf")
 
@@ -37,7 +40,7 @@ class Sleep(Enum):
 class Round:
     """What lasts until the phase or the level changes."""
 
-    since: float
+    since: float  # Speech that began before this moment is late.
     opens_by: float | None = None  # Set once everyone is ready.
     origin: float = 0.0  # Cards are stamped with the seconds since this moment.
     say_agains: int = 0
@@ -55,6 +58,8 @@ class Live:
         self.present: frozenset[int] = frozenset()  # Phones with a connection.
         self.arbiter = Arbiter(options.close_call)
         self.round = Round(now)
+        self.dealt_at = NEVER
+        self._ended_rounds: deque[tuple[float, Game]] = deque(maxlen=16)  # When each ended, and the game as it was.
         self.openings = 0
         self.deferred: dict[Verb, Command] = {}  # Waiting for the held cards.
         self.sleep = Sleep.DOZING if options.appliance else Sleep.AWAKE
@@ -70,11 +75,15 @@ class Live:
 
     @property
     def phase(self) -> Phase:
-        return phase_of(self.state)
+        return self.state.phase
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.state, self.options.deck)
 
     @property
     def stamp(self) -> float:
-        """Seconds of open play in this level. A pause drops the time since the last card, as the players do."""
+        """The seconds of open play in this level. A pause drops the time since the last card, as the players do."""
         return round(self.now - self.round.origin, 2)
 
     def is_here(self, seat: Seat) -> bool:
@@ -83,12 +92,19 @@ class Live:
     def people(self) -> list[Seat]:
         return [seat for seat in self.state.seats if not seat.bot]
 
+    def dealt_in(self) -> tuple[Seat, ...]:
+        return self.kind.dealt_in(self.state)
+
     def away(self) -> list[Seat]:
         return [seat for seat in self.state.seats if not self.is_here(seat)]
 
     def missed(self) -> list[Seat]:
-        """The seats that are away with cards, without which play cannot go on."""
+        """Return the seats that are away with cards, without which play cannot go on."""
         return [seat for seat in self.away() if self.state.under_way and self.game.hands.get(seat.id)]
+
+    def games_since(self, moment: float) -> list[Game]:
+        """Return the game as it stood at the end of each round since that moment, and lastly as it is now."""
+        return [*(game for ended, game in self._ended_rounds if ended > moment), self.game]
 
     def emit(self, *events: Event) -> None:
         self.events.extend(events)
@@ -97,11 +113,13 @@ class Live:
         self.emit(Notice(news, tuple(seat.name for seat in seats)))
 
     def change(self, *, new_round: bool = False, **changes: Any) -> None:  # noqa: ANN401
-        """Every change of the state comes through here, so that no round can end unnoticed."""
+        """Replace fields of the state. Every change comes through here, so that no round can end unnoticed."""
         state = replace(self.state, **changes)
-        if "seats" in changes and not state.real and _phones(state) != _phones(self.state):
+        if "seats" in changes and _phones(state) != _phones(self.state):
             state = replace(state, undo=None)  # The game before the call was dealt to other people.
-        if new_round or (phase_of(state), ask_of(state)) != (self.phase, ask_of(self.state)):
+        if new_round or (state.phase, state.ask) != (self.state.phase, self.state.ask):
+            if self.state.game:
+                self._ended_rounds.append((self.now, self.state.game))
             state = replace(state, round=state.round + 1)
             self.round = Round(self.now, origin=self.now - (state.game.last_stamp if state.game else 0))
             self.arbiter.clear()
@@ -119,12 +137,12 @@ class Live:
         self.commit(rules.apply(self.game, move, self.chance), called=called)
 
     def commit(self, outcome: Outcome, *, called: bool = False) -> None:
-        """Take the rules' next game. If a call brought it about, it can be undone."""
+        """Make the rules' outcome the game, and emit its events. If a call brought it about, it can be undone."""
         game, events = outcome
         state, before = self.state, self.game
         mistake, undo, gathering = state.mistake, state.undo, state.gathering
         if (game.played, game.progress, game.past) != (before.played, before.progress, before.past):
-            mistake, undo, gathering = mistake if game.real else None, before if called else None, False
+            mistake, undo, gathering = mistake if self.kind.keeps_mistake else None, before if called else None, False
             self.resumed = False
         new_round = False
         for event in events:
@@ -136,19 +154,28 @@ class Live:
                 case rules.Laid(card=int(card)):
                     self.last_landed[card] = self.now
                 case rules.Dealt():
-                    new_round = True
+                    self.dealt_at, new_round = self.now, True
         self.change(game=game, mistake=mistake, undo=undo, gathering=gathering, new_round=new_round)
-        self.emit(*events)
+        self.emit(*self.kind.published(events))
 
-    def lay_out(self, game: Game | None, *, team: Team | None = None, lesson: Lesson | None = None) -> None:
-        """Clear the table of all that belonged to the last game."""
-        self.resumed = False
+    def lay_out(self, game: Game | None, *, lesson: Lesson | None = None) -> None:
+        """Put this game on the table, or none, and clear away all that belonged to the last."""
+        self.resumed, self.dealt_at = False, self.now
         self.last_counted.clear()
-        cleared = {"question": None, "mistake": None, "undo": None}
-        self.change(game=game, team=team, lesson=lesson, gathering=team is not None, new_round=True, **cleared)
+        cleared = {"team": None, "question": None, "mistake": None, "undo": None}
+        self.change(game=game, lesson=lesson, gathering=False, new_round=True, **cleared)
+
+    def opened(self) -> Outcome:
+        """Return the game with play open. A seat that is away with no cards counts as ready."""
+        return rules.apply(replace(self.game, ready=frozenset(self.game.hands)), rules.Open(), self.chance)
+
+    def open_play(self) -> None:
+        self.commit(self.opened())
+        if self.dealt_in() and (probe := self.arbiter.open(self.now)):
+            self.emit(probe)
 
     def pause(self) -> None:
-        """Go to a focus with no word of it. Held cards go back, and any question is dropped."""
+        """Go to a focus without announcing it. Held cards go back, and any question is dropped."""
         self.change(game=in_focus(self.game), question=None)
 
     def ask(self, question: Question) -> None:
@@ -156,26 +183,5 @@ class Live:
         self.emit(Asked(question.ask, question.about))
 
 
-_PHASES = {
-    Stage.FOCUS: Phase.FOCUS,
-    Stage.PLAYING: Phase.PLAYING,
-    Stage.VOTING: Phase.ASKING,
-    Stage.WON: Phase.WON,
-    Stage.LOST: Phase.LOST,
-}
-
-
-def phase_of(state: State) -> Phase:
-    if state.game is None:
-        return Phase.LOBBY
-    return Phase.ASKING if state.question else _PHASES[state.game.stage]
-
-
-def ask_of(state: State) -> Ask | None:
-    if state.question:
-        return state.question.ask
-    return Ask.SHURIKEN if state.game and state.game.stage is Stage.VOTING else None
-
-
 def _phones(state: State) -> list[int]:
-    return [seat.phone for seat in state.seats]
+    return [seat.phone for seat in kind_of(state).dealt_in(state)]

@@ -21,7 +21,7 @@ def clean(typed: str) -> str:
 
 
 def plain(name: str) -> str:
-    """A name can neither steer the terminal nor forge a line, even from a file that someone has edited."""
+    """Return the name without the characters that could steer a terminal or forge a line."""
     return "".join(sign for sign in name if sign in _JOINERS or unicodedata.category(sign) not in _UNSAFE)
 
 
@@ -30,7 +30,7 @@ def same(one: str, other: str) -> bool:
 
 
 def told_apart(name: str, others: Iterable[str]) -> str:
-    """The name itself, or "Ana B" beside an "Ana". A letter, since "Ana 2" would sound like a card."""
+    """Return the name, or "Ana B" beside an "Ana". The mark is a letter, since "Ana 2" would sound like a card."""
     taken = set(map(folded, others))
     marks = (f" {chr(ord('B') + n)}" if n < 25 else f" {n}" for n in count())
     candidate = name

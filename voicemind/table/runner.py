@@ -1,16 +1,17 @@
 """The one thread that applies messages to the table, saves, and then publishes."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from voicemind.table.events import News, Notice, Update
+from voicemind.table.feed import guarded
 from voicemind.table.messages import Answer, Message, Refusal, Welcome
 from voicemind.table.state import State
 from voicemind.table.table import Table
+from voicemind.worker import Worker
 
 _log = logging.getLogger(__name__)
 
@@ -18,7 +19,7 @@ Answerer = Callable[[Answer], None]
 
 
 class Runner:
-    """Subscribers and answerers run on the table's thread, so none may be slow."""
+    """Runs the table. Subscribers and answerers run on its thread, so a slow one belongs behind a `Feed`."""
 
     def __init__(self, table: Table, save: Callable[[State], bool] = lambda _state: True) -> None:
         self._table = table
@@ -27,7 +28,7 @@ class Runner:
         self._saving_works = True
         self._inbox: SimpleQueue[tuple[Message, Answerer | None] | Callable[[], None] | None] = SimpleQueue()
         self._subscribers: list[Callable[[Update], None]] = []
-        self._thread = threading.Thread(target=self._run, name="table", daemon=True)
+        self._thread = Worker("table", self._run)
         self.latest = Update(time.monotonic(), (), table.views())
 
     def subscribe(self, subscriber: Callable[[Update], None]) -> None:
@@ -45,8 +46,13 @@ class Runner:
 
     def close(self) -> None:
         self._inbox.put(None)
-        if self._thread.is_alive():
+        if self._thread.ident:  # It was started.
             self._thread.join()
+
+    def save_as_awake(self) -> None:
+        """Have a game in progress come back awake at the next start, if the hub is awake now. Call it after `close`."""
+        if self._saved and self._saved.under_way and not self.latest.views[None].asleep:
+            self._save(replace(self._saved, starts_awake=True))
 
     def _run(self) -> None:
         self._step(None, None)
@@ -62,38 +68,34 @@ class Runner:
             if isinstance(job, tuple):
                 self._step(*job)
             else:
-                _guarded(job)
+                guarded(job)
 
     def _step(self, message: Message | None, answer: Answerer | None) -> None:
         now = time.monotonic()
+        result: Answer = Refusal("fault")
         try:
             result, events = self._table.step(message, now)
+            events = (*events, *self._keep())
         except Exception:
             # One fault must not end the evening: go on from the last state that everyone saw.
             _log.exception("The table failed on a %s", type(message).__name__)
-            result, events = Refusal("fault"), self._table.recover(self._saved, now)
-        events = (*events, *self._keep())
-        if answer:
-            _guarded(answer, result)
+            events = (*self._table.recover(self._saved, now), *self._keep())
+        finally:
+            if answer:
+                guarded(answer, result)
         views = self._table.views()
         if events or isinstance(result, Welcome) or views is not self.latest.views:
             self.latest = replace(self.latest, at=now, events=events, views=views)
             for subscriber in self._subscribers:
-                _guarded(subscriber, self.latest)
+                guarded(subscriber, self.latest)
 
     def _keep(self) -> tuple[Notice, ...]:
+        """Save the state if it has changed, and return a notice if saving has just broken or mended."""
         state = self._table.state
         if state is self._saved:
             return ()
-        self._saved = state
         worked, self._saving_works = self._saving_works, self._save(state)
+        self._saved = state
         if worked == self._saving_works:
             return ()
         return (Notice(News.SAVE_MENDED if self._saving_works else News.SAVE_FAILED),)
-
-
-def _guarded(callback: Callable[..., None], *arguments: object) -> None:
-    try:
-        callback(*arguments)
-    except Exception:
-        _log.exception("A listener to the table failed")

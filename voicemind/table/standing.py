@@ -5,16 +5,17 @@ from typing import Literal
 from voicemind.rules import HouseRule, Stage
 from voicemind.rules.progress import most_players
 from voicemind.table.events import Standing
+from voicemind.table.kinds import kind_of
 from voicemind.table.state import State
 
 
 def standing(state: State) -> Standing | None:
-    """None for a lesson, and for a game that nobody has played a card of."""
+    """Return how far the game has come, or None for a lesson and for a game in which play has not opened."""
     game, team = state.game, state.team
     if game is None or team is None or state.gathering:
         return None
     progress = game.progress
-    idle = set() if progress.face_down else {HouseRule.ONE_LIFE}
+    idle = set(kind_of(state).unused_rules)
     if team.seats <= most_players(frozenset()):
         idle.add(HouseRule.BIG_TABLE)
     if team.earned_blind:

@@ -5,8 +5,8 @@ A new field needs a default, so that older saves still open. Any other change ne
 
 from dataclasses import dataclass, field
 
-from voicemind.rules import Game, HouseRule, Mistake
-from voicemind.table.view import Ask, Step
+from voicemind.rules import Game, HouseRule, Mistake, Stage
+from voicemind.table.view import Ask, Phase, Step
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Seat:
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """Any but the shuriken's, which the rules keep."""
+    """A question that the hub has asked. The shuriken vote is not one, as the rules keep that."""
 
     ask: Ask
     about: tuple[str, ...] = ()
@@ -64,6 +64,7 @@ class State:
     mistake: Mistake | None = None  # The one that stopped play, until play opens again.
     undo: Game | None = None  # The game before the latest move, while that is a call.
     lesson: Lesson | None = None
+    starts_awake: bool = False  # A fault stopped the hub in mid-game, so even an appliance comes back listening.
 
     def seat(self, seat_id: int) -> Seat:
         return next(seat for seat in self.seats if seat.id == seat_id)
@@ -79,5 +80,13 @@ class State:
         return self.game is not None and not self.game.over
 
     @property
-    def real(self) -> bool:
-        return self.game is not None and self.game.real is not None
+    def phase(self) -> Phase:
+        if self.game is None:
+            return Phase.LOBBY
+        return Phase.ASKING if self.ask else Phase(self.game.stage)
+
+    @property
+    def ask(self) -> Ask | None:
+        if self.question:
+            return self.question.ask
+        return Ask.SHURIKEN if self.game and self.game.stage is Stage.VOTING else None

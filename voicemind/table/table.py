@@ -23,7 +23,7 @@ class Table:
     def __init__(
         self, state: State, options: Options, chance: Random, now: float, new_bot: Callable[[], Bot] = Bot
     ) -> None:
-        """A game under way in `state` is taken up at a focus, with every phone away."""
+        """Take up `state`, with every phone away. A game that is under way goes on from a focus."""
         self._live = Live(state, options, chance, now)
         self._new_bot = new_bot
         self._bots: dict[int, Bot] = {}  # By phone.
@@ -33,6 +33,9 @@ class Table:
         self._last_used = now
         self._standing = standing(state)
         self._resume()
+        if state.starts_awake:
+            self._live.sleep = Sleep.AWAKE
+            self._live.change(starts_awake=False)
 
     @property
     def state(self) -> State:
@@ -57,13 +60,13 @@ class Table:
         return answer, self._drain()
 
     def next_deadline(self) -> float | None:
-        """When `step` should next be called, if no message comes first."""
+        """Return when `step` should next be called, if no message comes first."""
         plans = (bot.plan[0] for bot in self._bots.values() if bot.plan)
         moments = (self._arbiter_due, self._live.round.opens_by, self._dozes_at(), *plans)
         return min((moment for moment in moments if moment is not None), default=None)
 
     def views(self) -> Mapping[int | None, View]:
-        """By phone, with the watcher's under None. The same object for as long as nothing in them can have changed."""
+        """Return the views by phone, the watcher's under None. It is the same object until they may have changed."""
         live = self._live
         sources = (live.state, live.present, live.sleep, live.resumed, [held.card for held in live.arbiter.held])
         if sources != self._viewed:
@@ -72,17 +75,17 @@ class Table:
         return self._views
 
     def recover(self, state: State | None, now: float) -> tuple[Event, ...]:
-        """After a fault: go back to `state`, at a focus."""
+        """Go back to `state` after a fault, at a focus. The phones stay present, and the hub stays awake or asleep."""
         old = self._live
         self._live = Live(state or old.state, old.options, old.chance, now)
-        self._live.present = old.present
+        self._live.present, self._live.sleep = old.present, old.sleep
         self._bots.clear()
         self._arbiter_due, self._viewed = None, ()
         self._resume()
         return self._drain()
 
     def _drain(self) -> tuple[Event, ...]:
-        """While it dozes the hub keeps its news to itself, however phones and devices come and go."""
+        """Take the events so far. A dozing hub drops its notices, however phones and devices come and go."""
         live = self._live
         events, live.events = live.events, []
         return tuple(event for event in events if live.sleep is not Sleep.DOZING or not isinstance(event, Notice))
@@ -90,8 +93,7 @@ class Table:
     def _resume(self) -> None:
         live = self._live
         state, deck = live.state, live.options.deck
-        other_cards = deck is not None and not (state.real and len(live.game.hands) == deck)
-        if state.lesson or (state.game and other_cards):
+        if state.lesson or (state.game and deck not in (None, live.kind.deck(live))):
             lesson.put_away(live)
         elif state.under_way:
             live.pause()
@@ -139,6 +141,7 @@ class Table:
         return welcome
 
     def _follow_up(self) -> None:
+        """Do what follows from a change. The order matters: each step may bring about the one after it."""
         live = self._live
         self._arbiter_due = cards.settle(live)
         dispatch.obey_deferred(live)

@@ -9,9 +9,9 @@ from voicemind import rules
 from voicemind.rules import Game, HouseRule, How, Level, Played, SeatView
 from voicemind.rules.progress import REWARDS
 from voicemind.rules.view import hand_of
-from voicemind.table import permissions
-from voicemind.table.live import Live, Sleep, ask_of
-from voicemind.table.permissions import Role, Situation
+from voicemind.table.actions.registry import possible
+from voicemind.table.live import Live, Sleep
+from voicemind.table.permissions import Role, Situation, situation
 from voicemind.table.view import LevelView, PlayerView, Shown, Slip, View
 
 NEAR_MISS = 1.0  # Seconds between two hands' cards.
@@ -20,9 +20,9 @@ _NO_PROGRESS = rules.Progress(0, 0, 0, 0)
 
 
 def views(live: Live) -> dict[int | None, View]:
-    """By phone, with the watcher's under None."""
+    """Return every view by its phone, with the watcher's under None."""
     state, game = live.state, live.state.game
-    now = permissions.situation(live)
+    now = situation(live)
     watcher = _watcher(live, now)
     seen: dict[int | None, View] = {None: watcher}
     for seat in state.bench:
@@ -35,7 +35,7 @@ def views(live: Live) -> dict[int | None, View]:
             watcher,
             you=seat.id,
             hand=tuple(card for card in hand if card not in held),  # Only its owner may see that a card is held.
-            agreed=game is not None and not game.real and seat.id in game.agreed,
+            agreed=game is not None and seat.id in game.agreed and seat in live.dealt_in(),
             can=can,
         )
     return seen
@@ -63,16 +63,16 @@ def _watcher(live: Live, now: Situation) -> View:
         mistake=_slip(state.mistake, gentle) if state.mistake else None,
         last_level=_level(past[-1], gentle) if past else None,
         replay=tuple(_level(level, gentle) for level in past) if game and game.over else (),
-        question=ask_of(state),
+        question=now.ask,
         about=state.question.about if state.question else (),
         agreed=False,
         you=None,
         hand=(),
-        players=_players(live, None if state.real else game, cards),
+        players=_players(live, game if live.dealt_in() else None, cards),
         waiting=tuple(seat.name for seat in state.bench if live.is_here(seat)),
         benched=False,
         can=_can(Role.WATCHER, now),
-        deck=(len(game.hands) if game.real else None) if game else live.options.deck,
+        deck=now.kind.deck(live),
         house_rules=tuple(sorted(progress.house_rules if state.under_way else state.house_rules)),
         lesson=state.lesson.step if state.lesson else None,
         asleep=live.sleep is not Sleep.AWAKE,
@@ -96,7 +96,7 @@ def _players(live: Live, game: Game | None, cards: SeatView) -> tuple[PlayerView
 
 @lru_cache(maxsize=256)
 def _can(role: Role, now: Situation) -> tuple[str, ...]:
-    return tuple(verb.message_type for verb in permissions.possible(role, now))
+    return tuple(verb.message_type for verb in possible(role, now))
 
 
 def _slip(mistake: rules.Mistake, gentle: bool) -> Slip:

@@ -8,7 +8,7 @@ from voicemind.table.view import LevelView
 
 
 @dataclass(frozen=True, slots=True)
-class Wait:
+class CardWait:
     seat: int | None  # None with real cards, and for mistakes in a gentle game.
     card: int
     gap: int
@@ -16,9 +16,11 @@ class Wait:
     cut_short: bool = False  # The card was skipped, so its player meant to wait longer still.
 
 
-def waits(level: LevelView) -> Iterator[Wait]:
-    """Those that tell of a pace. Someone who alone holds cards hurries, and nobody agrees on where to count from
-    after a shuriken, so those are left out. So are the skipped cards above the lowest, which may share its hand.
+def waits(level: LevelView) -> Iterator[CardWait]:
+    """Yield the waits from which a player's pace can be estimated.
+
+    Someone who alone holds cards hurries, and nobody agrees on where to count from after a shuriken, so those are
+    left out. So are the skipped cards above the lowest, which may share its hand.
     """
     top, since, thrown = 0, 0.0, False
     for place, one in enumerate(level.shown):
@@ -30,10 +32,10 @@ def waits(level: LevelView) -> Iterator[Wait]:
         later = level.shown[place + 1 :]
         alone = one.how is not How.MISTAKE and all(other.seat == one.seat for other in later)
         if not alone and not thrown:
-            yield Wait(one.seat, one.card, one.card - top, one.at - since)
+            yield CardWait(one.seat, one.card, one.card - top, one.at - since)
         if level.face_down:  # Everyone counts from the start of play.
             continue
         skipped = next((other for other in later if other.how is How.SKIPPED and top < other.card < one.card), None)
         if skipped and not thrown:
-            yield Wait(skipped.seat, skipped.card, skipped.card - top, one.at - since, cut_short=True)
+            yield CardWait(skipped.seat, skipped.card, skipped.card - top, one.at - since, cut_short=True)
         top, since, thrown = one.card, one.at, False

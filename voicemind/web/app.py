@@ -3,12 +3,14 @@
 import mimetypes
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import parse_qs
 
 import msgspec
 from flask import Flask, Response, abort, jsonify, request
 
+from voicemind.commands import Verb
 from voicemind.language.wording import Wording
 from voicemind.web import limits
 from voicemind.web.address import Invite
@@ -60,7 +62,7 @@ class App(Flask):
         self.add_url_rule("/", "phone", lambda: self._page("index.html"))
         self.add_url_rule("/table", "table", lambda: self._page("table.html"))
         self.add_url_rule("/health", "health", lambda: {"listening": listening()})
-        self.add_url_rule("/words.json", "words", lambda: {**wording.page(), "language": wording.language.code})
+        self.add_url_rule("/words.json", "words", self._words)
         self.add_url_rule("/invite.json", "invite", self._invitation)
         self.add_url_rule("/qr.svg", "qr", self._qr_code)
         self.add_url_rule("/say", "say", self._hear, methods=["POST"])
@@ -100,10 +102,14 @@ class App(Flask):
         return response
 
     def _page(self, name: str) -> Response:
-        """The page holds no secret. Without the right code, it asks for it."""
+        """Serve a page even without the right code: it holds no secret, and asks for the code itself."""
         page = Response((PHONE_UI / name).read_bytes(), mimetype="text/html")
         reason = self._check_code() if request.args.get("code") else None
         return self._with_status(page, reason) if reason else page
+
+    def _words(self) -> dict[str, object]:
+        rows = [{"type": verb.message_type, **asdict(verb.row)} for verb in Verb]
+        return {**self._wording.page(), "language": self._wording.language.code, "commands": rows}
 
     def _invitation(self) -> dict[str, str]:
         self._require_code()
@@ -138,7 +144,7 @@ class App(Flask):
 
 
 def _sentence() -> str:
-    """Clients often mislabel a body (`curl -d` calls everything a form), so its content decides."""
+    """Return the sentence in the request. Its content decides how it is read, as `curl -d` calls everything a form."""
     if request.mimetype == "multipart/form-data":
         return request.form.get("text", "")
     try:

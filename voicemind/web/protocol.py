@@ -1,27 +1,18 @@
 """The messages of the socket. The `view` message is `table.view.View`."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from voicemind.commands import Adjustment, Fact, Intent, Verb
+from voicemind.commands import Intent, Verb
 from voicemind.language.wording import Wording
-from voicemind.rules import HouseRule
 from voicemind.table.messages import Join
 from voicemind.web import limits
 
 VERBS = {verb.message_type: verb for verb in Verb}
 TYPES = frozenset({*VERBS, "join", "awake", "ping", "speak"})
-
-_NUMBER_FIELDS = {Verb.CARD: "card", Verb.CORRECT: "card", Verb.DECK: "players", Verb.CLAIM: "seat"}
-_TOPICS: dict[Verb, Collection[str | None]] = {
-    Verb.STATUS: {None, *Fact},
-    Verb.VOICE: {*Adjustment},
-    Verb.HOUSE_RULE: {*HouseRule},
-}
 
 _Decoded = TypeVar("_Decoded")
 _Count = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -85,7 +76,7 @@ Request = Tap | Joining | ProbeAnswer | Heartbeat | Speak | Unreadable
 
 
 def parse(message: str | bytes) -> Request:
-    """Never raises, whatever it is given."""
+    """Return the request in a message. It never raises: what cannot be read is `Unreadable`."""
     fields = decode(message, _Fields)
     if fields and (request := _tap(fields) if fields.type in VERBS else _other(fields)):
         return request
@@ -102,14 +93,13 @@ def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
 
 def _tap(fields: _Fields) -> Tap | None:
     verb = VERBS[fields.type]
-    number = getattr(fields, _NUMBER_FIELDS[verb]) if verb in _NUMBER_FIELDS else None
-    if number is None and verb in _NUMBER_FIELDS and verb is not Verb.DECK:
+    row = verb.row
+    number = getattr(fields, row.number) if row.number else None
+    topic = fields.topic if row.topics else None
+    missing = (row.number or row.topics) and number is None and topic is None
+    if (missing and not row.optional) or topic not in (None, *row.topics):
         return None
-    if verb in _TOPICS and fields.topic not in _TOPICS[verb]:
-        return None
-    topic = fields.topic if verb in _TOPICS else None
-    on = fields.on if verb in (Verb.HOUSE_RULE, Verb.EYES_FREE) else True
-    return Tap(fields.type, Intent(verb, number, topic, on), fields.round)
+    return Tap(fields.type, Intent(verb, number, topic, fields.on or not row.switch), fields.round)
 
 
 def _other(fields: _Fields) -> Request | None:

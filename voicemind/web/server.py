@@ -1,10 +1,10 @@
-"""The hub's one door to the network."""
+"""Starts and stops the web server, and sends lines and cues to everyone who is connected."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Protocol
 
 from voicemind.language.wording import Wording
+from voicemind.lines import Line
 from voicemind.table.runner import Runner
 from voicemind.web.address import Invite
 from voicemind.web.app import App
@@ -15,16 +15,6 @@ from voicemind.web.private_speech import PrivateSpeech, Render
 from voicemind.web.roster import Roster
 from voicemind.web.wire import Wire
 from voicemind.worker import Worker
-
-
-class Caption(Protocol):
-    """The part of a spoken line that clients get."""
-
-    @property
-    def text(self) -> str: ...
-
-    @property
-    def manner(self) -> str: ...
 
 
 class Server:
@@ -45,7 +35,7 @@ class Server:
         say: Callable[[str], list[str]],
         render: Render | None,
     ) -> None:
-        """`say` takes a sentence as if spoken and returns the hub's answer. `render` turns a line into a WAV file."""
+        """Start serving. `say` answers a sentence as if it were spoken, and `render` turns a line into a WAV file."""
         roster = self._roster = Roster(runner)
         speech = PrivateSpeech(render)
 
@@ -59,7 +49,7 @@ class Server:
         for step in (speech.close, thread.join, listener.shutdown, roster.close):
             self._closing.callback(step)
 
-    def line(self, line: Caption) -> None:
+    def line(self, line: Line) -> None:
         if self._roster:
             self._roster.broadcast({"type": "line", "text": line.text, "manner": line.manner})
 

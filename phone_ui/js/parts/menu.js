@@ -2,7 +2,7 @@
 
 import { checkbox, h } from "../dom.js";
 import { settings } from "../settings.js";
-import { t } from "../words.js";
+import { commandRows, t } from "../words.js";
 import { transcript } from "./captions.js";
 import { commandButton } from "./commands.js";
 import { sheet } from "./sheet.js";
@@ -10,13 +10,6 @@ import { sheet } from "./sheet.js";
 /** @import { Child } from "../dom.js" */
 /** @import { Link } from "../link.js" */
 
-const GAME = ["undo", "go_on", "blind", "teach", "skip", "add_bot", "remove_bot", "new_game", "quit"];
-const ASKING = ["status", "repeat", "help", "rules", "how_to_join", "review"];
-const TOPICS = {
-  status: ["level", "lives", "shurikens", "last_card", "not_ready", "cards_left"],
-  voice: ["slower", "faster", "quieter", "louder"],
-  house_rule: ["gentle", "big_table", "one_life", "blind_start"],
-};
 const TABLE_SIZES = [2, 3, 4];
 const BIG_TABLE_SIZES = [5, 6];
 
@@ -34,10 +27,6 @@ export function settingBox(name) {
 
 /** @param {Link} link @param {Child[]} more The groups that only this page has. */
 export function menu(link, ...more) {
-  /** @param {string[]} types */
-  const plain = (types) => types.map((type) => commandButton(link, { type }));
-  /** @param {keyof TOPICS} type */
-  const byTopic = (type) => TOPICS[type].map((topic) => commandButton(link, { type, topic }, t(`${type}.${topic}`)));
   const sizes = [...TABLE_SIZES, ...BIG_TABLE_SIZES].map((players) =>
     commandButton(
       link,
@@ -47,29 +36,47 @@ export function menu(link, ...more) {
     ),
   );
   const groups = {
-    status: group(t("menu.ask"), ...plain(ASKING), ...byTopic("status")),
-    house_rule: group(t("menu.house_rules"), ...houseRules(link), ...plain(["standard_rules"])),
+    status: group(t("menu.ask"), ...controls(link, "ask")),
+    house_rule: group(
+      t("menu.house_rules"),
+      h("p", { class: "hint" }, t("menu.unofficial")),
+      ...controls(link, "rules"),
+    ),
     deck: group(t("menu.deck"), ...sizes),
-    voice: group(t("menu.voice"), ...byTopic("voice"), ...plain(["sleep", "wake"])),
+    voice: group(t("menu.voice"), ...controls(link, "voice")),
   };
   link.on("view", (view) => {
     for (const [type, element] of Object.entries(groups)) element.hidden = !view.can.includes(type);
   });
-  const game = h("div", { class: "offers" }, ...plain(GAME));
+  const game = h("div", { class: "offers" }, ...controls(link, "game"));
   const said = group(t("menu.captions"), transcript(link));
   return sheet(link, t("menu.heading"), "menu", game, ...Object.values(groups), said, ...more);
 }
 
-/** @param {Link} link */
-function houseRules(link) {
-  const boxes = TOPICS.house_rule.map((topic) => {
-    /** @param {boolean} on */
-    const change = (on) => link.send({ type: "house_rule", topic, on });
-    const { input, row } = checkbox(t(`house_rule.${topic}`), change, t(`house_rule_hint.${topic}`));
-    const show = () => (input.checked = Boolean(link.view?.house_rules.includes(topic)));
-    link.watch(show);
-    link.on("refused", show);
-    return row;
-  });
-  return [h("p", { class: "hint" }, t("menu.unofficial")), ...boxes];
+/** The controls of the commands whose rows name this place. @param {Link} link @param {string} place */
+function controls(link, place) {
+  const rows = commandRows().filter((row) => row.place === place);
+  const plain = rows.filter((row) => !row.topics.length || row.optional);
+  /** @param {boolean} optional */
+  const byTopic = (optional) =>
+    rows
+      .filter((row) => row.optional === optional)
+      .flatMap(({ type, topics, switch: isSwitch }) =>
+        topics.map((topic) =>
+          isSwitch ? switchBox(link, type, topic) : commandButton(link, { type, topic }, t(`${type}.${topic}`)),
+        ),
+      );
+  // Topics that only narrow a command come after the plain buttons.
+  return [...byTopic(false), ...plain.map(({ type }) => commandButton(link, { type })), ...byTopic(true)];
+}
+
+/** A house rule's checkbox. @param {Link} link @param {string} type @param {string} topic */
+function switchBox(link, type, topic) {
+  /** @param {boolean} on */
+  const change = (on) => link.send({ type, topic, on });
+  const { input, row } = checkbox(t(`${type}.${topic}`), change, t(`${type}_hint.${topic}`));
+  const show = () => (input.checked = Boolean(link.view?.house_rules.includes(topic)));
+  link.watch(show);
+  link.on("refused", show);
+  return row;
 }

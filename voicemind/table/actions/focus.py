@@ -1,56 +1,50 @@
 """Getting ready, opening play, and stopping it."""
 
-from dataclasses import replace
-
 from voicemind import rules
-from voicemind.commands import Command, Source
-from voicemind.rules import Refused
-from voicemind.rules.levels import Outcome
+from voicemind.commands import Command, Source, Verb
+from voicemind.table import late_speech
+from voicemind.table.actions.registry import NO_GAME, action
 from voicemind.table.events import AllReady, News
 from voicemind.table.live import Live
+from voicemind.table.permissions import (
+    UNASKED,
+    UNDER_WAY,
+    need,
+)
 from voicemind.table.view import Phase
 
 LONGEST_LINE = 3.0  # The chime waits no longer than this for the hub to finish speaking.
 
 
-def speaks_for_all(live: Live, command: Command) -> bool:
-    """The hub cannot tell who spoke, and friends ask each other "ready?". So several phones need the plural."""
-    return live.state.real or command.intent.together or len(live.people()) <= 1
-
-
+@action(
+    Verb.READY,
+    *UNDER_WAY,
+    UNASKED,
+    need(lambda now: now.phase is Phase.FOCUS, "already_open"),
+    unanswered=["already_open"],
+)
 def ready(live: Live, command: Command) -> None:
-    if live.state.real:
-        seats = list(live.game.hands)
-    elif not command.spoken:
-        seats = [seat.id for seat in live.state.seats if seat.phone == command.phone]
-    elif speaks_for_all(live, command):
-        seats = [seat.id for seat in live.people() if live.is_here(seat) and not seat.eyes_free]
-        live.round.told_waiting = ()
-        if untapped := [seat for seat in live.people() if seat.eyes_free and seat.id not in live.game.ready]:
-            live.tell(News.WAITING_FOR_TAP, *untapped)
-    else:
-        raise Refused("ready_together")
-    for seat in seats:
+    for seat in live.kind.readied_by(live, command):
         live.move(rules.Ready(seat))
     if command.source is not Source.BOT:
         live.resumed = False
         live.change(undo=None)
 
 
-def refocus(live: Live, _command: Command) -> None:
+@action(Verb.REFOCUS, *UNDER_WAY, unanswered=NO_GAME, waits_for_held_cards=True)
+def refocus(live: Live, command: Command) -> None:
     if live.state.question:
         live.change(question=None)
     live.move(rules.Refocus())
+    late_speech.note_refocus(live, command)
 
 
 def watch(live: Live) -> None:
     """Open play when it is due. Runs after everything that the table does."""
     if live.phase is not Phase.FOCUS:
         return
-    waited_for = live.game.hands.keys() - live.game.ready
-    if not live.state.real:
-        waited_for -= {seat.id for seat in live.away()}
-    if waited_for or not (live.state.real or any(map(live.is_here, live.people()))):
+    away = {seat.id for seat in live.dealt_in() if not live.is_here(seat)}
+    if live.game.hands.keys() - live.game.ready - away or live.kind.is_deserted(live):
         live.round.opens_by = None
     elif missed := live.missed():
         live.round.opens_by = None
@@ -58,7 +52,7 @@ def watch(live: Live) -> None:
             live.round.told_waiting = names
             live.tell(News.WAITING_FOR_PHONE, *missed)
     elif not live.options.voiced or (live.round.opens_by is not None and live.now >= live.round.opens_by):
-        open_play(live)
+        live.open_play()
     elif live.round.opens_by is None:
         live.round.opens_by = live.now + LONGEST_LINE
         live.openings += 1
@@ -66,16 +60,6 @@ def watch(live: Live) -> None:
 
 
 def quiet(live: Live, opening: int) -> None:
+    """Let play open now, as the hub has finished the line that it was waiting for."""
     if live.round.opens_by is not None and opening == live.openings:
         live.round.opens_by = live.now
-
-
-def opened(live: Live) -> Outcome:
-    """A seat that is away with no cards counts as ready."""
-    return rules.apply(replace(live.game, ready=frozenset(live.game.hands)), rules.Open(), live.chance)
-
-
-def open_play(live: Live) -> None:
-    live.commit(opened(live))
-    if not live.state.real and (probe := live.arbiter.open(live.now)):
-        live.emit(probe)

@@ -3,24 +3,45 @@
 from dataclasses import replace
 
 from voicemind import rules
-from voicemind.commands import Command
-from voicemind.rules import Game, HouseRule, Refused, Stage, referee
+from voicemind.commands import Command, Intent, Verb
+from voicemind.rules import Game, HouseRule, Refused, referee
 from voicemind.rules.progress import FEWEST_PLAYERS, most_players
 from voicemind.table import names
-from voicemind.table.actions import lesson
+from voicemind.table.actions import lesson, requests
+from voicemind.table.actions.registry import action
 from voicemind.table.events import News, RulesChanged, Started
+from voicemind.table.kinds import phones, real_cards
 from voicemind.table.live import Live
+from voicemind.table.permissions import (
+    A_GAME,
+    BETWEEN_GAMES,
+    NO_LESSON,
+    UNASKED,
+    Role,
+    Situation,
+    need,
+    players,
+)
 from voicemind.table.state import Lesson, Question, Seat, Team
-from voicemind.table.view import Ask, Step
+from voicemind.table.view import Ask, Phase, Step
+
+_MAY_START = need(lambda now: not now.under_way or now.lesson or now.deserted or now.resumed, "under_way")
+_RULES_OPEN = (NO_LESSON, need(lambda now: not now.under_way, "rules_fixed"))
+
+
+def _may_take_over(role: Role, now: Situation) -> bool:
+    """Return whether this role may begin a game: a player, or a latecomer once all the players have gone."""
+    return players(role, now) or (role is Role.BENCHED and now.deserted)
 
 
 def is_seating(live: Live) -> bool:
+    """Return whether a newcomer may sit down now, as against waiting for the next game."""
     state = live.state
-    return not state.under_way or state.gathering or state.real or state.lesson is not None
+    return not state.under_way or state.gathering or state.lesson is not None or not live.dealt_in()
 
 
 def seat_down(live: Live, seat: Seat) -> None:
-    """From the bench to the table. If that is full, a seat that is away makes way, or else a bot."""
+    """Move a seat from the bench to the table. If that is full, a seat that is away makes way, or else a bot."""
     seats = list(live.state.seats)
     bench = [other for other in live.state.bench if other.id != seat.id]
     if len(seats) >= most_players(live.state.house_rules):
@@ -46,29 +67,18 @@ def seat_bot(live: Live) -> Seat:
     return bot
 
 
-def _gather(live: Live, fewest: int = FEWEST_PLAYERS) -> None:
-    """Seat everyone who is here, as far as there is room. Those who are away wait on the bench."""
-    state = live.state
-    everyone = (*state.seats, *state.bench)
-    here = [seat for seat in everyone if live.is_here(seat) and not (state.lesson and seat.id == state.lesson.bot)]
-    chosen = sorted(here, key=lambda seat: seat.bot)[: most_players(state.house_rules)]
-    if len(chosen) < fewest or all(seat.bot for seat in chosen):
-        raise Refused("too_few")
-    seats: list[Seat] = []
-    for seat in here:
-        if seat in chosen:
-            seats.append(replace(seat, name=names.told_apart(seat.name, (other.name for other in seats))))
-    live.change(seats=tuple(seats), bench=tuple(seat for seat in everyone if seat not in chosen and not seat.bot))
-
-
+@action(Verb.START, _MAY_START, who=_may_take_over)
 def start(live: Live, command: Command) -> None:
-    if _same_team_lost(live) and HouseRule.GENTLE in live.game.progress.house_rules & live.state.house_rules:
-        live.change(game=rules.try_again(live.game, live.chance), mistake=None, undo=None)
-        live.emit(rules.Dealt(live.game.progress.level))
+    game = live.state.game
+    gentle = game and HouseRule.GENTLE in game.progress.house_rules & live.state.house_rules
+    if gentle and live.phase is Phase.LOST and live.kind.has_same_team(live):
+        live.change(mistake=None)
+        live.commit((rules.try_again(live.game, live.chance), (rules.Dealt(live.game.progress.level),)))
     else:
         new_game(live, command)
 
 
+@action(Verb.NEW_GAME, need(lambda now: now.ask is None or now.deserted, "answer_first"), who=_may_take_over)
 def new_game(live: Live, _command: Command) -> None:
     if _is_at_stake(live):
         live.ask(Question(Ask.NEW_GAME))
@@ -77,86 +87,53 @@ def new_game(live: Live, _command: Command) -> None:
 
 
 def _is_at_stake(live: Live) -> bool:
-    """A game that all its players have walked away from stands in nobody's way."""
-    state = live.state
-    return state.under_way and not state.lesson and (state.real or any(map(live.is_here, live.people())))
-
-
-def _same_team_lost(live: Live) -> bool:
-    state = live.state
-    if state.game is None or state.game.stage is not Stage.LOST:
-        return False
-    return state.real or state.game.hands.keys() == {seat.id for seat in state.seats}
+    """Return whether a new game would end one that somebody is still playing."""
+    return live.state.under_way and not live.state.lesson and not live.kind.is_deserted(live)
 
 
 def start_afresh(live: Live, *extra: HouseRule) -> None:
-    state = live.state
-    players = live.options.deck
-    if state.real:
-        # An old game of real cards is no reason to turn away friends who have come with their phones.
-        with_phones = live.resumed and sum(map(live.is_here, state.seats)) >= FEWEST_PLAYERS
-        players = players if with_phones else len(live.game.hands)
-    if players:
-        start_real(live, players, *extra)
-    else:
-        _gather(live)
-        _begin(live, _first_level(live, state.house_rules | set(extra)))
+    _begin(live, live.kind.first_level(live, live.state.house_rules | set(extra)))
 
 
+@action(Verb.BLIND, BETWEEN_GAMES)
 def blind(live: Live, _command: Command) -> None:
-    game = live.state.game
-    if game is None or game.stage is not Stage.WON:
-        start_afresh(live, HouseRule.BLIND_START)
-    elif game.real:
-        _begin(live, rules.play_blind(game, live.chance), earned_blind=True)
+    if live.phase is Phase.WON:
+        _begin(live, live.kind.blind_level(live), earned_blind=True)
     else:
-        _gather(live)
-        _begin(live, _carried(live, game.progress), earned_blind=True)
+        start_afresh(live, HouseRule.BLIND_START)
 
 
+@action(Verb.DECK, _MAY_START)
 def deck(live: Live, command: Command) -> None:
-    players = command.intent.number or live.options.deck
-    if players is None or players < FEWEST_PLAYERS:
+    count = command.intent.number or live.options.deck
+    if count is None or count < FEWEST_PLAYERS:
         raise Refused("how_many")
     if _is_at_stake(live):
-        referee.begin(players, live.state.house_rules, live.chance)  # Refuse now what a yes could not start.
-        live.ask(Question(Ask.NEW_GAME, players=players))
+        referee.begin(count, live.state.house_rules, live.chance)  # Refuse now what a yes could not start.
+        live.ask(Question(Ask.NEW_GAME, players=count))
     else:
-        start_real(live, players)
+        start_real(live, count)
 
 
-def start_real(live: Live, players: int, *extra: HouseRule) -> None:
-    house_rules = live.state.house_rules | set(extra)
-    game = referee.begin(players, house_rules, live.chance)
-    live.change(seats=tuple(live.people()))
-    _begin(live, game)
+def start_real(live: Live, count: int) -> None:
+    _begin(live, real_cards.begin(live, count, live.state.house_rules))
 
 
 def deal_in(live: Live) -> None:
-    """The seats have changed before play first opened, so deal for the table as it is now."""
+    """Deal again for the table as it is now, since its seats have changed before play first opened."""
     state = live.state
     if state.lesson:
         lesson.begin_step(live, state.lesson)
-    elif state.under_way and not state.real:
-        progress = live.game.progress
+    elif state.under_way and live.dealt_in():
         if state.team and state.team.earned_blind:
-            _begin(live, _carried(live, progress), earned_blind=True)
+            _begin(live, phones.deal_face_down(live), earned_blind=True)
         else:
-            _begin(live, _first_level(live, progress.house_rules))
-
-
-def _first_level(live: Live, house_rules: frozenset[HouseRule]) -> Game:
-    return rules.new_game((seat.id for seat in live.state.seats), live.chance, house_rules)
-
-
-def _carried(live: Live, won: rules.Progress) -> Game:
-    """Blind mode, for a table that may have gained or lost a friend since its win."""
-    game = _first_level(live, live.state.house_rules)
-    return replace(game, progress=replace(game.progress, lives=won.lives, shurikens=won.shurikens, face_down=True))
+            _begin(live, phones.deal_to_seats(live, live.game.progress.house_rules))
 
 
 def _begin(live: Live, game: Game, *, earned_blind: bool = False) -> None:
-    seats = () if game.real else live.state.seats
+    live.lay_out(game)
+    seats = live.dealt_in()
     team = Team(
         game=f"{live.chance.getrandbits(64):016x}",
         players=tuple(seat.name for seat in seats if not seat.bot),
@@ -164,15 +141,20 @@ def _begin(live: Live, game: Game, *, earned_blind: bool = False) -> None:
         seats=len(game.hands),
         earned_blind=earned_blind,
     )
-    live.lay_out(game, team=team)
+    live.change(team=team, gathering=True)
     live.emit(Started(), rules.Dealt(1))
 
 
-def teach(live: Live, _command: Command) -> None:
-    _gather(live, fewest=1)
+@action(Verb.TEACH, NO_LESSON, BETWEEN_GAMES, who=_may_take_over)
+def teach(live: Live, command: Command) -> None:
+    if not live.kind.can_teach(live):  # The lesson is hands-on, so with no phones there are only the rules to tell.
+        requests.request(live, replace(command, intent=Intent(Verb.RULES)))
+        return
+    phones.gather(live, fewest=1)
     lesson.begin_step(live, Lesson(Step.CARD, seat_bot(live).id if len(live.state.seats) == 1 else None))
 
 
+@action(Verb.QUIT, A_GAME, UNASKED)
 def quit_game(live: Live, _command: Command) -> None:
     if live.state.under_way and not live.state.lesson:
         live.ask(Question(Ask.QUIT))
@@ -188,6 +170,7 @@ def to_lobby(live: Live) -> None:
             seat_down(live, seat)
 
 
+@action(Verb.HOUSE_RULE, *_RULES_OPEN)
 def house_rule(live: Live, command: Command) -> None:
     if command.intent.topic not in set(HouseRule):
         raise Refused("no_such_rule")
@@ -196,6 +179,7 @@ def house_rule(live: Live, command: Command) -> None:
     live.emit(RulesChanged(rule, on))
 
 
+@action(Verb.STANDARD_RULES, *_RULES_OPEN, offered=lambda now: now.house_rules)
 def standard_rules(live: Live, _command: Command) -> None:
     _choose(live, frozenset())
     live.emit(RulesChanged(None, on=False))

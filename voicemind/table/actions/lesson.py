@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
-from voicemind import rules
-from voicemind.commands import Command
+from voicemind.commands import Command, Verb
 from voicemind.rules import HouseRule, How
+from voicemind.table.actions.registry import action
 from voicemind.table.events import Taught
+from voicemind.table.kinds.phones import deal_to_seats
 from voicemind.table.live import Live
+from voicemind.table.permissions import (
+    need,
+)
 from voicemind.table.state import Lesson, Seat
 from voicemind.table.view import Step
-
-_LEVEL_EVENTS = rules.Completed | rules.Dealt | rules.Won | rules.Lost
 
 
 def begin_step(live: Live, lesson: Lesson) -> None:
@@ -19,7 +21,7 @@ def begin_step(live: Live, lesson: Lesson) -> None:
     seats.sort(key=lambda seat: not seat.bot)  # Bots take the low cards, so that nobody waits long for one.
     cards = dict(zip((seat.id for seat in seats), _stack(live, lesson.step, seats), strict=True))
     house_rules = live.state.house_rules & {HouseRule.BIG_TABLE, HouseRule.GENTLE}
-    game = rules.new_game((seat.id for seat in live.state.seats), live.chance, house_rules)
+    game = deal_to_seats(live, house_rules)
     mistake = live.state.mistake if live.state.lesson else None
     live.lay_out(replace(game, hands={seat: (cards[seat],) for seat in game.hands}), lesson=lesson)
     live.change(mistake=mistake)
@@ -27,7 +29,7 @@ def begin_step(live: Live, lesson: Lesson) -> None:
 
 
 def _stack(live: Live, step: Step, seats: list[Seat]) -> list[int]:
-    """A rising card for each seat."""
+    """Return one card for each seat, in rising order."""
     if step is Step.SHURIKEN:
         lowest = live.chance.randint(55, 75)
         return [lowest + place for place in range(len(seats))]
@@ -40,11 +42,10 @@ def _stack(live: Live, step: Step, seats: list[Seat]) -> list[int]:
 
 
 def follow(live: Live) -> None:
-    """Move on once the hands are empty, or a mistake has been made."""
+    """Move to the next step once the hands are empty, or a mistake has been made."""
     lesson = live.state.lesson
     if lesson is None or not (live.game.past or any(one.how is How.MISTAKE for one in live.game.played)):
         return
-    live.events = [event for event in live.events if not isinstance(event, _LEVEL_EVENTS)]
     steps = list(Step)
     if lesson.step is steps[-1]:
         put_away(live)
@@ -53,13 +54,14 @@ def follow(live: Live) -> None:
         begin_step(live, replace(lesson, step=steps[steps.index(lesson.step) + 1]))
 
 
+@action(Verb.SKIP, need(lambda now: now.lesson, "no_lesson"))
 def skip(live: Live, _command: Command) -> None:
     put_away(live)
     live.emit(Taught("skipped"))
 
 
 def put_away(live: Live) -> None:
-    """Back to the lobby, without a bot that only sat down for the lesson."""
+    """Go back to the lobby, without a bot that only sat down for the lesson."""
     lesson = live.state.lesson
     live.change(seats=tuple(seat for seat in live.state.seats if not (lesson and seat.id == lesson.bot)))
     live.lay_out(None)

@@ -1,46 +1,52 @@
 """The shuriken vote, and the answers to the hub's other questions."""
 
 from voicemind import rules
-from voicemind.commands import Command
+from voicemind.commands import Command, Verb
 from voicemind.rules import Refused, Stage
 from voicemind.table.actions import games, refereeing, seating
-from voicemind.table.actions.focus import speaks_for_all
+from voicemind.table.actions.registry import action
 from voicemind.table.events import News
 from voicemind.table.live import Live
+from voicemind.table.permissions import UNDER_WAY, need
 from voicemind.table.state import Question
 from voicemind.table.view import Ask
 
+_ASKED = need(lambda now: now.ask is not None, "nothing_asked")
 
+
+@action(
+    Verb.SHURIKEN,
+    *UNDER_WAY,
+    need(lambda now: now.ask in (None, Ask.SHURIKEN), "answer_first"),
+    need(lambda now: now.shurikens, "no_shuriken"),
+    need(lambda now: not now.missed, "phone_away"),
+    need(lambda now: not now.turning, "turning"),
+    offered=lambda now: now.ask is None,
+    waits_for_held_cards=True,
+)
 def shuriken(live: Live, command: Command) -> None:
     if live.game.stage is Stage.VOTING:
         _agree(live, command)
         return
     live.move(rules.Propose())
-    if live.state.real:
-        return
     # A phone that is away holds no cards, or there would be no vote. It cannot answer, and has nothing to lose.
-    for seat in live.state.seats:
+    for seat in live.dealt_in():
         if not live.is_here(seat) or (not command.spoken and seat.phone == command.phone):
             live.move(rules.Agree(seat.id))
 
 
 def _agree(live: Live, command: Command) -> None:
-    if command.spoken and not speaks_for_all(live, command):
-        raise Refused("agree_together")
-    if command.spoken or live.state.real:
-        seats = list(live.game.hands.keys() - live.game.agreed)
-    else:
-        seats = [seat.id for seat in live.state.seats if seat.phone == command.phone]
-    for seat in seats:
+    for seat in live.kind.agreed_by(live, command):
         live.move(rules.Agree(seat))
 
 
+@action(Verb.YES, _ASKED, unanswered=["nothing_asked"])
 def yes(live: Live, command: Command) -> None:
     question = live.state.question
     if question is None:
         _agree(live, command)
     elif question.ask is Ask.SKIPPED:
-        refereeing.charge(live, question.card)
+        refereeing.mistake(live, command)
     elif question.ask is Ask.QUIT:
         games.to_lobby(live)
     elif question.ask is Ask.NEW_GAME:
@@ -68,6 +74,7 @@ def _reseat(live: Live, question: Question) -> None:
             seating.pass_seat(live, seat, newcomer)
 
 
+@action(Verb.NO, _ASKED, unanswered=["nothing_asked"])
 def no(live: Live, _command: Command) -> None:
     question = live.state.question
     if question is None:

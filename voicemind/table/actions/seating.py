@@ -4,18 +4,26 @@ import secrets
 from dataclasses import replace
 
 from voicemind import rules
-from voicemind.commands import Command
+from voicemind.commands import Command, Verb
 from voicemind.rules import Refused, Stage
 from voicemind.rules.progress import most_players
 from voicemind.table import names
 from voicemind.table.actions import games
+from voicemind.table.actions.registry import action
 from voicemind.table.events import News
-from voicemind.table.live import Live, ask_of
+from voicemind.table.live import Live
 from voicemind.table.messages import Join, Welcome
+from voicemind.table.permissions import NO_LESSON, OF_THIS_KIND, UNASKED, UNDER_WAY, Role, Situation, need
 from voicemind.table.state import Question, Seat
 from voicemind.table.view import Ask
 
 BENCH_SIZE = 16
+_SOMEONE_AWAY = (*UNDER_WAY, UNASKED, need(lambda now: now.away, "nobody_away"))
+_BOTS_MAY_MOVE = (OF_THIS_KIND, NO_LESSON, UNASKED)
+
+
+def _joined(role: Role, _now: Situation) -> bool:
+    return role in (Role.SEATED, Role.BENCHED)
 
 
 def join(live: Live, message: Join) -> Welcome:
@@ -57,9 +65,9 @@ def _arrive(live: Live, typed: str) -> Seat:
     seat = Seat(state.next_id, names.told_apart(name, others), state.next_id, secrets.token_urlsafe(18))
     live.change(bench=(*bench, seat), next_id=state.next_id + 1)
     live.present |= {seat.phone}
-    if namesake and (not state.under_way or state.real or len(live.people()) == 1):
+    if namesake and (not state.under_way or sum(not other.bot for other in live.dealt_in()) <= 1):  # Nobody to ask.
         pass_seat(live, namesake, seat)
-    elif namesake and ask_of(state) is None:
+    elif namesake and state.ask is None:
         live.ask(Question(Ask.CLAIM, (namesake.name,), (namesake.id,), seat.phone))
     elif not namesake and seating and _has_room(live):
         _sit(live, seat)
@@ -69,7 +77,7 @@ def _arrive(live: Live, typed: str) -> Seat:
 
 
 def _clear_away(live: Live) -> None:
-    """A new evening does not begin with the last one's seats and result. Its players can still come back."""
+    """Clear the last evening's seats and result for a new one. Its players go to the bench, and can come back."""
     live.change(seats=(), bench=(*live.state.bench, *live.people()))
     live.lay_out(None)
 
@@ -85,7 +93,7 @@ def _bench_with_a_place(live: Live, name: str) -> tuple[Seat, ...]:
 
 
 def _has_room(live: Live) -> bool:
-    """People who are here keep their seats. A bot, or a seat that is away, makes way for one more."""
+    """Return whether one more person can sit down. A bot, or a seat that is away, would make way."""
     return sum(map(live.is_here, live.people())) < most_players(live.state.house_rules)
 
 
@@ -103,7 +111,7 @@ def away(live: Live, phone: int) -> None:
     if state.question and state.question.phone == phone:
         live.pause()
         live.tell(News.CARRY_ON)
-    if seat is None or not state.under_way or state.real:
+    if seat is None or not state.under_way or seat not in live.dealt_in():
         return
     game = live.game
     if game.stage is Stage.VOTING or (game.stage is Stage.PLAYING and game.hands[seat.id]):
@@ -114,6 +122,7 @@ def away(live: Live, phone: int) -> None:
         live.change(game=replace(game, ready=game.ready - {seat.id}))
 
 
+@action(Verb.CLAIM, *_SOMEONE_AWAY, who=lambda role, _now: role is Role.BENCHED)
 def claim(live: Live, command: Command) -> None:
     seat = next((seat for seat in live.away() if seat.id == command.intent.number), None)
     if seat is None:
@@ -122,17 +131,19 @@ def claim(live: Live, command: Command) -> None:
 
 
 def pass_seat(live: Live, seat: Seat, newcomer: Seat) -> None:
-    """The old token opens nothing from now on."""
+    """Give the seat and its hand to the newcomer's phone. The old token opens nothing from now on."""
     live.change(bench=tuple(other for other in live.state.bench if other.id != newcomer.id))
     live.change_seat(seat, phone=newcomer.phone, token=newcomer.token, eyes_free=newcomer.eyes_free)
     live.tell(News.SEAT_PASSED if live.state.under_way else News.SEATED, seat)
 
 
+@action(Verb.GO_ON, *_SOMEONE_AWAY, need(lambda now: not now.deserted, "everyone_away"))
 def go_on(live: Live, _command: Command) -> None:
     gone = live.away()
     live.ask(Question(Ask.GO_ON, tuple(seat.name for seat in gone), tuple(seat.id for seat in gone)))
 
 
+@action(Verb.LEAVE, who=_joined)
 def leave(live: Live, command: Command) -> None:
     state = live.state
     if seat := state.seat_of(command.phone):
@@ -144,11 +155,11 @@ def leave(live: Live, command: Command) -> None:
 
 
 def give_up(live: Live, seat: Seat, news: News = News.LEFT) -> None:
-    """The seat goes for good. Its cards are discarded at no cost."""
+    """Remove the seat for good. Its cards are discarded at no cost."""
     state = live.state
     live.tell(news, seat)
     staying = tuple(other for other in state.seats if other.id != seat.id)
-    if not state.under_way or state.real:
+    if not state.under_way or seat not in live.dealt_in():
         live.change(seats=staying)
     elif all(other.bot for other in staying) or (len(staying) == 1 and games.is_seating(live)):
         live.change(seats=staying)
@@ -162,12 +173,14 @@ def give_up(live: Live, seat: Seat, news: News = News.LEFT) -> None:
         live.change(seats=staying, team=state.team and replace(state.team, mixed=True))
 
 
+@action(Verb.EYES_FREE, who=_joined)
 def set_eyes_free(live: Live, command: Command) -> None:
     seat = live.state.seat_of(command.phone) or live.state.benched(command.phone)
     if seat and seat.eyes_free != command.intent.on:
         live.change_seat(seat, eyes_free=command.intent.on)
 
 
+@action(Verb.ADD_BOT, *_BOTS_MAY_MOVE, need(lambda now: now.room, "no_room_for_bot"))
 def add_bot(live: Live, _command: Command) -> None:
     state = live.state
     if games.is_seating(live):
@@ -188,5 +201,6 @@ def add_bot(live: Live, _command: Command) -> None:
         live.tell(News.BOT_ADDED, bot)
 
 
+@action(Verb.REMOVE_BOT, *_BOTS_MAY_MOVE, need(lambda now: now.bots, "no_bot"))
 def remove_bot(live: Live, _command: Command) -> None:
     give_up(live, next(seat for seat in reversed(live.state.seats) if seat.bot), News.BOT_REMOVED)

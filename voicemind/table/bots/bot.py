@@ -73,7 +73,7 @@ class Bot:
         return self._since + wait, Intent(Verb.CARD, view.hand[0])
 
     def _wait(self, view: View) -> float:
-        """From `_since` until its lowest card is due."""
+        """Return the seconds from `_since` until its lowest card is due."""
         gap = view.hand[0] - max(view.pile, default=0)  # A face-down pile shows nothing, so this is the card itself.
         if gap == 1 or view.cards_left == len(view.hand):
             return FAIR_MOMENT

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from voicemind.table.bots.pace import Pace
 from voicemind.table.view import LevelView, Phase, View
-from voicemind.table.waits import Wait, waits
+from voicemind.table.waits import CardWait, waits
 
 
 class Learner:
-    """Within a level it goes by what it sees land. The finished level shows more, and replaces that."""
+    """Estimates the pace from each card as it lands, and again from the finished level, which shows more."""
 
     def __init__(self, prior: Pace) -> None:
         self.pace = self._settled = self._prior = prior
@@ -19,7 +19,7 @@ class Learner:
         self._thrown = False  # No card has been laid since a shuriken.
 
     def see(self, before: View | None, view: View, waited: float) -> None:
-        """`waited` is the time since the last card landed or play opened."""
+        """Learn from a new view. `waited` is the time since the last card landed or play opened."""
         if self._teachers.isdisjoint(_people(view)):
             self.pace = self._settled = self._prior
         if view.lesson:
@@ -37,9 +37,9 @@ class Learner:
             self._thrown = True
         self._own.update(view.hand)
 
-    def _learn(self, pace: Pace, seen: Iterable[Wait], view: View) -> Pace:
-        """A gentle game hides whose a mistake was, but the only bot at a table knows which cards were not its own."""
+    def _learn(self, pace: Pace, seen: Iterable[CardWait], view: View) -> Pace:
         people = self._teachers = _people(view)
+        # A gentle game hides whose a mistake was, but the only bot at a table knows which cards were not its own.
         can_tell = len(view.players) - len(people) == 1 and bool(self._own)
         for wait in seen:
             if wait.seat in people or (wait.seat is None and can_tell and wait.card not in self._own):
@@ -47,8 +47,8 @@ class Learner:
         return pace
 
 
-def _just_seen(before: View, view: View, waited: float) -> Iterator[Wait]:
-    """Nothing when several cards landed together, as there is no telling when each was laid."""
+def _just_seen(before: View, view: View, waited: float) -> Iterator[CardWait]:
+    """Yield the waits that the last card shows: none if several landed together, as their moments are unknown."""
     if view.level != before.level or view.pile_size != before.pile_size + 1:
         return
     if sum(player.cards > 0 for player in before.players) < 2:
@@ -57,9 +57,9 @@ def _just_seen(before: View, view: View, waited: float) -> Iterator[Wait]:
     skipped = view.mistake.skipped if view.mistake else ()
     left = {player.id: player.cards + sum(one.seat == player.id for one in skipped) for player in view.players}
     moved = [player.id for player in before.players if left.get(player.id, 0) < player.cards]
-    yield Wait(moved[0] if len(moved) == 1 else None, card, card - top, waited)
+    yield CardWait(moved[0] if len(moved) == 1 else None, card, card - top, waited)
     for one in skipped[:1]:
-        yield Wait(one.seat, one.card, one.card - top, waited, cut_short=True)
+        yield CardWait(one.seat, one.card, one.card - top, waited, cut_short=True)
 
 
 def _people(view: View) -> set[int]:

@@ -6,7 +6,7 @@ this", as easily as a laid one, and one wild wait cannot drag it far.
 
 from math import erfc, exp, hypot, log, sqrt
 
-from voicemind.table.waits import Wait
+from voicemind.table.waits import CardWait
 
 USUAL = 1.1
 FASTEST, SLOWEST = 0.25, 2.0
@@ -22,20 +22,20 @@ _MEMORY = 0.95  # What is left of earlier evidence after each wait, since tables
 
 
 class Pace:
-    """Immutable."""
+    """A belief about the pace. It never changes: `after` returns the next one."""
 
     def __init__(self, evidence: tuple[float, ...] = ()) -> None:
         self._evidence = evidence or (0.0,) * len(_PACES)  # Log likelihoods.
         self.seconds = _mean(evidence) if evidence else USUAL
 
-    def after(self, wait: Wait) -> "Pace":
+    def after(self, wait: CardWait) -> "Pace":
         if wait.gap < 2 or wait.seconds <= 0:
             return self
         pairs = zip(self._evidence, _PACES, strict=True)
         return Pace(tuple(_MEMORY * earlier + log(_WILD + _likelihood(wait, pace)) for earlier, pace in pairs))
 
 
-def _likelihood(wait: Wait, pace: float) -> float:
+def _likelihood(wait: CardWait, pace: float) -> float:
     expected = REACTION + pace * wait.gap
     surprise = log(wait.seconds / expected) / hypot(_SCATTER, _FUMBLE / wait.seconds)
     return erfc(surprise / sqrt(2)) / 2 if wait.cut_short else exp(-0.5 * surprise**2)

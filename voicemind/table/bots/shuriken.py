@@ -11,7 +11,7 @@ CROWD_WHEN_PRESSED = 1.0  # On the last life, or with a shuriken that would othe
 
 
 def is_wise(view: View) -> bool:
-    """Whether to propose one, if nobody has laid a card by `MOMENT`."""
+    """Return whether to propose one, if nobody has laid a card by `MOMENT`."""
     if not view.shurikens or view.face_down or view.lesson or not view.hand:
         return False
     top = max(view.pile, default=0)

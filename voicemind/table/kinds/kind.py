@@ -1,0 +1,98 @@
+"""The hooks by which the kinds of game differ."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from voicemind import rules
+from voicemind.commands import Command, Intent, Verb
+from voicemind.rules import Game, HouseRule, Refused
+from voicemind.table.events import News
+from voicemind.table.state import Seat, State
+from voicemind.table.view import Phase
+
+if TYPE_CHECKING:
+    from voicemind.table.live import Live
+
+
+class Kind(ABC):
+    """A kind keeps no state. The hooks that have a body are those of a face-up game."""
+
+    anyone_may_act = False  # A page with no seat may send commands.
+    keeps_mistake = False  # The last mistake stays in the views while more cards leave the hands.
+    turns_pile = False  # The pile is turned over at the end of a level.
+    unused_rules = frozenset({HouseRule.ONE_LIFE})  # House rules that change nothing here, and so set no record apart.
+
+    @abstractmethod
+    def first_level(self, live: Live, house_rules: frozenset[HouseRule]) -> Game:
+        """Seat the players of the game that follows this one, and return its first level."""
+
+    @abstractmethod
+    def blind_level(self, live: Live) -> Game:
+        """Return the first face-down level after a win."""
+
+    @abstractmethod
+    def dealt_in(self, state: State) -> tuple[Seat, ...]:
+        """Return the seats that the hub deals to."""
+
+    @abstractmethod
+    def lay(self, live: Live, command: Command) -> None:
+        """Lay the card that was tapped or called."""
+
+    @abstractmethod
+    def take_back(self, live: Live, before: Game) -> tuple[Game, News]:
+        """Return the game that an undo leads to, given the game before the call, and the news of it."""
+
+    def obstacle(self, verb: Verb, phase: Phase) -> str | None:
+        """Return why this kind refuses the command, for the actions that need `OF_THIS_KIND`."""
+        return None
+
+    def deck(self, live: Live) -> int | None:
+        """Return how many play with real cards."""
+        return None
+
+    def is_deserted(self, live: Live) -> bool:
+        """Return whether the hub knows that all the players have gone."""
+        return False
+
+    def can_teach(self, live: Live) -> bool:
+        """Return whether there are phones to take the lesson on."""
+        return True
+
+    def has_same_team(self, live: Live) -> bool:
+        """Return whether those at the table are those who played the last game."""
+        return True
+
+    def meant(self, live: Live, intent: Intent) -> Intent:
+        """Return what the intent means in this kind of game."""
+        return intent
+
+    def readied_by(self, live: Live, command: Command) -> Iterable[int]:
+        """Return the hands that this "ready" speaks for."""
+        return live.game.hands
+
+    def agreed_by(self, live: Live, command: Command) -> Iterable[int]:
+        """Return the hands that this yes to a shuriken speaks for."""
+        return live.game.hands.keys() - live.game.agreed
+
+    def takes_calls(self, live: Live) -> bool:
+        """Return whether a number that is said now may be a card."""
+        return live.phase is Phase.PLAYING
+
+    def is_turning(self, game: Game | None) -> bool:
+        """Return whether the players are calling out a face-down pile."""
+        return False
+
+    def lay_late(self, live: Live, command: Command) -> None:
+        """Lay a card whose round ended while it was being called, or refuse it."""
+        raise Refused("stale")
+
+    def put_down(self, live: Live, seat: Seat, card: int, command: Command) -> None:
+        """Take a seat's lowest card towards the pile. Face up, the arbiter decides when it lands."""
+        live.arbiter.hold(card, seat, command.began, live.now, called=command.spoken)
+
+    def published(self, events: Iterable[rules.Event]) -> Iterable[rules.Event]:
+        """Return those of the rules' events that the table is told of."""
+        return events

@@ -1,0 +1,132 @@
+"""The game with real cards: the hub knows no hand and no seat, only what the players tell it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from voicemind import rules
+from voicemind.commands import Command, Verb
+from voicemind.rules import Game, HouseRule, How, Refused, Stage, referee
+from voicemind.rules.levels import Outcome, in_focus
+from voicemind.rules.progress import CARDS, FEWEST_PLAYERS
+from voicemind.table.events import News
+from voicemind.table.kinds.kind import Kind
+from voicemind.table.kinds.phones import WithPhones
+from voicemind.table.state import Question, Seat, State
+from voicemind.table.view import Ask, Phase
+
+if TYPE_CHECKING:
+    from voicemind.table.live import Live
+
+CHORUS = 5.0  # Several people may say "mistake" or "level complete" about the same thing.
+AFTER_COUNTDOWN = 20.0  # Or say "level complete" about a level that the hub has already counted down.
+
+
+class WithRealCards(Kind):
+    anyone_may_act = True
+    keeps_mistake = True
+
+    def first_level(self, live: Live, house_rules: frozenset[HouseRule]) -> Game:
+        # An old game of real cards is no reason to turn away friends who have come with their phones.
+        with_phones = live.resumed and sum(map(live.is_here, live.state.seats)) >= FEWEST_PLAYERS
+        players = live.options.deck if with_phones else self.deck(live)
+        return begin(live, players, house_rules) if players else WithPhones().first_level(live, house_rules)
+
+    def blind_level(self, live: Live) -> Game:
+        return rules.play_blind(live.game, live.chance)
+
+    def dealt_in(self, state: State) -> tuple[Seat, ...]:
+        return ()
+
+    def obstacle(self, verb: Verb, phase: Phase) -> str | None:
+        return "real_cards" if verb in (Verb.ADD_BOT, Verb.REMOVE_BOT) else None
+
+    def deck(self, live: Live) -> int | None:
+        return len(live.game.hands) if live.state.game else live.options.deck
+
+    def can_teach(self, live: Live) -> bool:
+        return bool(live.present) and not live.options.deck
+
+    def takes_calls(self, live: Live) -> bool:
+        if _discarding(live.game) or self.is_turning(live.game):
+            return live.phase is not Phase.ASKING
+        return super().takes_calls(live)
+
+    def is_turning(self, game: Game | None) -> bool:
+        return bool(game and game.real and game.real.turning)
+
+    def lay(self, live: Live, command: Command) -> None:
+        # The card is on the real table already, so the hub must not lose it by waiting for its own chime.
+        opens = live.game.stage is Stage.FOCUS and (live.round.call_resumes or live.round.opens_by is not None)
+        game = live.opened()[0] if opens else live.game
+        if (outcome := judge_call(live, game, command)) is None:
+            _ask_if_skipped(live, game, command)
+            return
+        if opens:
+            live.open_play()
+        live.round.say_agains = 0
+        commit_call(live, outcome)
+
+    def lay_late(self, live: Live, command: Command) -> None:
+        """Count the card as what it was when the call began, laid or discarded, and leave the table as it is now."""
+        now, then = live.game, live.games_since(command.began)[0]
+        now.require(Stage.FOCUS, Stage.PLAYING, Stage.VOTING)
+        discarding = _discarding(now) or _discarding(then)
+        if not (discarding or then.stage is Stage.PLAYING) or live.round.call_resumes:
+            self.lay(live, command)
+            return
+        as_called = _with_discarding(replace(now, stage=Stage.PLAYING), discarding)
+        if (outcome := judge_call(live, as_called, command)) is None:
+            _ask_if_skipped(live, as_called, command)
+            return
+        after, events = outcome
+        if after.past == now.past:
+            after = replace(now, played=after.played)
+        else:
+            live.change(question=None)  # It was about the level that this card ends.
+        commit_call(live, (after, events))
+        live.change(undo=as_called)
+
+    def take_back(self, live: Live, before: Game) -> tuple[Game, News]:
+        return in_focus(_with_discarding(before, None) if before.stage is Stage.PLAYING else before), News.UNDONE
+
+
+def begin(live: Live, players: int, house_rules: frozenset[HouseRule]) -> Game:
+    """Return a first level with real cards. Bots leave the table, as they cannot hold any."""
+    game = referee.begin(players, house_rules, live.chance)
+    live.change(seats=tuple(live.people()))
+    return game
+
+
+def judge_call(live: Live, game: Game, command: Command) -> Outcome | None:
+    """Return what the call would lead to in `game`, or None if it is below the pile. Nothing changes yet."""
+    card = command.intent.number
+    if card is None or card not in CARDS:
+        raise Refused("no_such_card")
+    return None if referee.looks_skipped(game, card) else referee.call(game, card, live.stamp, live.chance)
+
+
+def commit_call(live: Live, outcome: Outcome, countdown: float = AFTER_COUNTDOWN) -> None:
+    """Commit what the players have told the hub, and note for how long a second report of it is the same one."""
+    live.commit(outcome, called=True)
+    for event in outcome[1]:
+        if isinstance(event, rules.Mistake):
+            live.last_counted["mistake"] = live.now + CHORUS
+        elif isinstance(event, rules.Completed):
+            live.last_counted = {"level": live.now + CHORUS, "countdown": live.now + countdown}
+
+
+def _ask_if_skipped(live: Live, game: Game, command: Command) -> None:
+    if live.state.ask is Ask.SKIPPED:
+        raise Refused("answer_first")
+    live.ask(Question(Ask.SKIPPED, (str(command.intent.number),), card=command.intent.number))
+    live.change(undo=game)
+
+
+def _discarding(game: Game) -> How | None:
+    return game.real.discarding if game.real else None
+
+
+def _with_discarding(game: Game, how: How | None) -> Game:
+    return replace(game, real=game.real and replace(game.real, discarding=how))
