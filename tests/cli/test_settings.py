@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -7,6 +8,7 @@ from click.testing import CliRunner
 
 from voicemind.cli import settings
 from voicemind.cli.main import main
+from voicemind.cli.settings import file as reader
 
 EXAMPLE = """\
 # Zoë's table
@@ -49,6 +51,9 @@ def complaint(file, text):
         ("utf-16-le", "\ufeff"),
         ("utf-16-be", "\ufeff"),
         ("utf-16-le", ""),
+        ("utf-16-be", ""),
+        ("utf-32-le", "\ufeff"),
+        ("utf-32-be", "\ufeff"),
         ("cp1252", ""),
     ],
 )
@@ -65,6 +70,45 @@ def test_a_file_reads_the_same_however_notepad_saved_it(file, encoding, mark, ne
     }
     values = chosen(file)
     assert {key: values[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "values"),
+    [
+        (b"", {}),
+        (b"#", {}),
+        (b"\xef\xbb\xbf", {}),
+        (b"\xff\xfe", {}),
+        (b"\0#", {}),
+        (b"#\xe9", {}),
+        ("a=1".encode("utf-16-le"), {"a": 1}),
+        (b'a = "voil\xe0"', {"a": "voilà"}),
+        (b'a="voil\xe0" ', {"a": "voilà"}),
+        (b"\xa0k0\xa0= 1.5\r\n\t[t1]", {"k0": 1.5, "t1": {}}),  # The library files this under its UTF-16 reading.
+        (b'# \xa7\xb6\xb1 \xab\xbb \x80 !@$%^&*~|<>\na = "\xc9"', {"a": "É"}),
+        ('# ═══╗░▒▓ ½±§¶ 🎉 !@$%^&*~|<>\na = "é"'.encode(), {"a": "é"}),
+        ('# coding: cp1252\na = "é"'.encode(), {"a": "é"}),
+        ('a = "ÀÉÎÕÜ"'.encode(), {"a": "ÀÉÎÕÜ"}),
+        ('a="네"'.encode(), {"a": "네"}),
+        ('a="준비 끝났다"'.encode("utf-16-le"), {"a": "준비 끝났다"}),
+        ('a="一二三가"'.encode("utf-16-be"), {"a": "一二三가"}),
+    ],
+)
+def test_a_short_or_odd_file_is_read_as_it_was_written(file, content, values):
+    file.write_bytes(content)
+    assert reader.read_toml(file) == values
+
+
+@pytest.mark.parametrize(
+    ("code_page", "text"),
+    [("cp949", "준비 끝났다"), ("cp1251", "Привет"), ("cp936", "准备好了"), ("cp874", "สวัสดี"), ("cp1252", "ÀÉÎÕÜ")],
+)
+@pytest.mark.parametrize("as_utf8", [False, True])
+def test_windows_reads_its_own_code_page_and_utf8(file, monkeypatch, code_page, text, as_utf8):
+    monkeypatch.setattr(reader, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(reader, "locale", SimpleNamespace(getencoding=lambda: code_page))
+    file.write_text(f'a = "{text}"', encoding="utf-8" if as_utf8 else code_page)
+    assert reader.read_toml(file) == {"a": text}
 
 
 def test_options_and_the_environment_beat_the_file(file, monkeypatch):
@@ -107,40 +151,47 @@ def test_paths_start_from_the_file_or_from_home(file, monkeypatch):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('\n# langauge = 1\nlangauge = "en"', "3: there is no setting 'langauge'. Did you mean 'language'?"),
-        ('Voice = "x"', "1: there is no setting 'Voice'. Did you mean 'voice'?"),
-        ('mic = "x"', "1: there is no setting 'mic'. Did you mean 'microphone'?"),
-        ("[voicemind]\nspeed = 1", "1: there is no setting 'voicemind'. Settings go at the top, under no heading."),
-        ('\n[phrase]\nyes = "aye"', "2: there is no setting 'phrase'. Did you mean 'phrases'?"),
-        ('language = "English"', "1: language cannot be 'English'. Did you mean 'en'?"),
-        ('recognizer = "wisper"', "1: recognizer cannot be 'wisper'. Did you mean 'whisper'?"),
+        ('\n# langauge = 1\nlangauge = "en"', "there is no setting 'langauge'. Did you mean 'language'?"),
+        ('Voice = "x"', "there is no setting 'Voice'. Did you mean 'voice'?"),
+        ('mic = "x"', "there is no setting 'mic'. Did you mean 'microphone'?"),
+        ("[voicemind]\nspeed = 1", "there is no setting 'voicemind'. Settings go at the top, under no heading."),
+        ('\n[phrase]\nyes = "aye"', "there is no setting 'phrase'. Did you mean 'phrases'?"),
+        ('language = "English"', "language cannot be 'English'. Did you mean 'en'?"),
+        ('recognizer = "wisper"', "recognizer cannot be 'wisper'. Did you mean 'whisper'?"),
         (
             'house-rule = [\n"gentle",\n"big table",\n]',
-            "3: house-rule cannot be 'big table'. Did you mean 'big_table'?",
+            "house-rule cannot be 'big table'. Did you mean 'big_table'?",
         ),
-        ("speed = 3", "1: speed cannot be 3. Write a number from 0.5 up to 2.0."),
-        ("speed = nan", "1: speed cannot be nan. Write a number from 0.5 up to 2.0."),
-        ("port = 84.84", "1: port cannot be 84.84. Write a whole number from 0 up to 65535."),
-        ("deck = true", "1: deck cannot be true. Write a whole number from 2 up to 6."),
-        ('mute = "maybe"', "1: mute cannot be 'maybe'. Write true or false."),
-        ('voice = ["a"]', "1: voice cannot be ['a']. Write some text in quotes, or take the line out."),
-        ('data = " "', "1: data cannot be ' '. Name a folder, in quotes."),
-        ("close-call = 1\nclose_call = 2", "2: close-call was already set above. Keep one of the two."),
-        ("speed = 1\nspeed = 2\n", "2: this was already set above. Keep one of the two."),
-        ('[phrases]\nrefokus = "x"', "2: there is no command 'refokus' to give a phrase. Did you mean 'refocus'?"),
+        ("speed = 3", "speed cannot be 3. Write a number from 0.5 up to 2.0."),
+        ("speed = nan", "speed cannot be nan. Write a number from 0.5 up to 2.0."),
+        ("port = 84.84", "port cannot be 84.84. Write a whole number from 0 up to 65535."),
+        ("deck = true", "deck cannot be true. Write a whole number from 2 up to 6."),
+        ('mute = "maybe"', "mute cannot be 'maybe'. Write true or false."),
+        ('voice = ["a"]', "voice cannot be ['a']. Write some text in quotes, or take the line out."),
+        ('data = " "', "data cannot be ' '. Name a folder, in quotes."),
+        ("close-call = 1\nclose_call = 2", "close-call was already set above. Keep one of the two."),
+        ('[phrases]\nrefokus = "x"', "there is no command 'refokus' to give a phrase. Did you mean 'refocus'?"),
         (
             'speed = 1\n[phrases]\nspeed = "x"',
-            "3: there is no command 'speed' to give a phrase. As a setting, it goes above [phrases].",
+            "there is no command 'speed' to give a phrase. As a setting, it goes above [phrases].",
         ),
-        ("[phrases]\ndeck = 3", "2: a phrase for deck must be text in quotes, and settings go above [phrases]."),
+        ("[phrases]\ndeck = 3", "a phrase for deck must be text in quotes, and settings go above [phrases]."),
         (
             '[phrases]\ncard = [\n"drop {card}",\n"drop it",\n]',
-            "4: The phrase 'drop it' for card names no card. Put {card} where the number goes.",
+            "The phrase 'drop it' for card names no card. Put {card} where the number goes.",
         ),
     ],
 )
-def test_a_wrong_key_or_value_is_named_with_its_line_and_the_nearest_right_one(file, text, message):
-    assert complaint(file, text) == f"FILE, line {message}"
+def test_a_wrong_key_or_value_is_named_with_the_nearest_right_one(file, text, message):
+    assert complaint(file, text) == f"FILE: {message}"
+
+
+def test_a_key_that_is_set_twice_is_named_by_its_line(file):
+    assert complaint(file, "speed = 1\nspeed = 2") == "FILE, line 2: this was already set above. Keep one of the two."
+
+
+def test_a_backslash_that_toml_takes_for_a_tab_gets_the_hint_for_paths(file):
+    assert complaint(file, r'data = "C:\temp"') == rf"FILE: data cannot be 'C:\temp'. {reader.BACKSLASH_HINT}"
 
 
 @pytest.mark.parametrize(
@@ -153,7 +204,6 @@ def test_a_wrong_key_or_value_is_named_with_its_line_and_the_nearest_right_one(f
         ("speed = 1,2", "with a point"),
         ("mute = True", "in lower case"),
         (r'data = "C:\Users\Ana"', "single quotes"),
-        (r'data = "C:\temp"', "single quotes"),
         ('house-rule = ["gentle"', "a list as"),
         (r"{\rtf1\ansi", "plain text"),
     ],
@@ -165,12 +215,16 @@ def test_a_usual_slip_gets_its_own_hint(file, line, hint):
 
 
 @pytest.mark.parametrize("line", ['code = "!"', 'satellite = "kitchen:10700"', 'address = "http://10.0.0.2"'])
-def test_text_of_the_wrong_form_is_caught_at_its_line(file, line):
-    assert complaint(file, f"\n{line}").startswith("FILE, line 2: ")
+def test_text_of_the_wrong_form_is_named_by_its_key(file, line):
+    assert complaint(file, line).startswith(f"FILE: {line.split()[0]} is wrong. ")
 
 
-def test_a_code_page_that_can_only_be_guessed_is_refused(file):
-    text = '[phrases]\nready = "준비 끝났다"'.encode("cp949")
+@pytest.mark.parametrize("padding", ["", " "])  # Only a file of even length could pass for UTF-16.
+@pytest.mark.parametrize(
+    ("code_page", "phrase"), [("cp949", "준비 끝났다"), ("cp1251", "готовы"), ("cp932", "準備、よし")]
+)
+def test_a_code_page_that_can_only_be_guessed_is_refused(file, code_page, phrase, padding):
+    text = f'[phrases]\nready = "{phrase}"{padding}'.encode(code_page)
     assert complaint(file, text) == "Cannot tell how the text in FILE is encoded. Save it as UTF-8."
 
 

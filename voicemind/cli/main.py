@@ -13,7 +13,7 @@ from voicemind.hub import logs
 SUBCOMMANDS = ("demo", "devices", "doctor", "hear", "history", "models", "service", "voices")
 
 
-class _Commands(settings.Group):
+class _Commands(settings.SettingsGroup):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUBCOMMANDS)
 

@@ -66,7 +66,7 @@ def _hub_arguments(hub: click.Command, given: tuple[str, ...]) -> list[str]:
                 continue
             for item in value if option.multiple else [value]:
                 settings.check_form(key, str(item))
-                arguments += [f"--{key}", settings.placed(key, option, str(item), Path.cwd())]
+                arguments += [f"--{key}", settings.resolve_path(key, option, str(item), Path.cwd())]
     return arguments
 
 

@@ -1,4 +1,4 @@
-"""The optional settings file. Its keys are the hub's options, so a new option is a new setting with no more code.
+"""Applies the optional settings file. Its keys are the hub's options, so a new option needs no more code here.
 
 The file supplies defaults, which environment variables and options beat. A subcommand takes those that it has.
 """
@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ import click
 import platformdirs
 
 from voicemind import language as languages
-from voicemind.cli.settings.file import BACKSLASH_HINT, SettingsFile
+from voicemind.cli.settings.file import BACKSLASH_HINT, read_toml
 from voicemind.errors import Problem
 from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
@@ -35,7 +36,7 @@ class Settings:
 
 
 def current() -> Settings:
-    """Those of the running command. Ask on its own thread."""
+    """Return the running command's settings. Click knows them only on that command's thread."""
     context = click.get_current_context(silent=True)
     settings: Settings = context.meta.get(_LOADED, Settings()) if context else Settings()
     return settings
@@ -45,8 +46,8 @@ def usual_path() -> Path:
     return platformdirs.user_config_path("voicemind", appauthor=False) / "settings.toml"
 
 
-class Group(click.Group):
-    """Gives itself and each of its subcommands `--settings`, and the file's values as defaults."""
+class SettingsGroup(click.Group):
+    """This group gives itself and each subcommand `--settings`, and the file's values as defaults."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:  # noqa: ANN401
         super().__init__(*arguments, **keywords)
@@ -96,25 +97,30 @@ _OPTION = click.Option(
 
 
 def load(path: Path, hub: click.Command) -> Settings:
-    """Checks all of the file, whichever command runs, against the options of `hub`."""
-    file = SettingsFile(path.expanduser().absolute())
-    known = options_of(hub)
+    """Read the file and check all of it against the options of `hub`, whichever command is running."""
+    path = path.expanduser().absolute()
+    table, known = read_toml(path), options_of(hub)
+    phrases = table.pop(_PHRASES, {})
+    try:
+        values = _option_values(table, known, path.parent)
+        return Settings(path, values, _phrases(phrases, known, str(values.get("language", "en"))))
+    except Problem as problem:
+        raise Problem(f"{path}: {problem}") from None
+
+
+def _option_values(table: Mapping[str, object], known: Mapping[str, click.Option], folder: Path) -> dict[str, object]:
     values: dict[str, object] = {}
-    for key, value in file.values.items():
+    for key, value in table.items():
         name = key.replace("_", "-")
-        if key == _PHRASES:
-            continue
         if name not in known:
             heading = isinstance(value, dict) and not known.keys().isdisjoint(value)
             advice = "Settings go at the top, under no heading." if heading else _nearest(key, [*known, _PHRASES])
-            raise file.problem(f"there is no setting {key!r}. {advice}", key)
+            raise Problem(f"there is no setting {key!r}. {advice}")
         if name in values:
-            raise file.problem(f"{name} was already set above. Keep one of the two.", key)
-        if known[name].multiple:
-            values[name] = [_checked(file, key, known[name], item) for item in _listed(value)]
-        else:
-            values[name] = _checked(file, key, known[name], value)
-    return Settings(file.path, values, _phrases(file, known, str(values.get("language", "en"))))
+            raise Problem(f"{name} was already set above. Keep one of the two.")
+        check = partial(_checked, key, known[name], folder)
+        values[name] = [check(item) for item in _listed(value)] if known[name].multiple else check(value)
+    return values
 
 
 def options_of(command: click.Command) -> dict[str, click.Option]:
@@ -123,7 +129,7 @@ def options_of(command: click.Command) -> dict[str, click.Option]:
 
 
 def check_form(key: str, value: str) -> None:
-    """Raises what the hub would raise later, for the options that click takes as any text."""
+    """Raise now what the hub would raise later, for the options that click takes as any text."""
     if key == "code":
         from voicemind.web.code import check_code
 
@@ -138,35 +144,32 @@ def check_form(key: str, value: str) -> None:
         Invite("", 0, "", value)
 
 
-def placed(key: str, option: click.Option, value: str, folder: Path) -> str:
-    """The value, made absolute from `folder` if it is a path."""
+def resolve_path(key: str, option: click.Option, value: str, folder: Path) -> str:
+    """Return the value, made absolute from `folder` if it is a path."""
     place = folder / os.path.expanduser(value)  # noqa: PTH111  Path.expanduser raises for an unknown ~name.
     is_path = isinstance(option.type, click.Path) or (key in _MAY_BE_PATHS and os.path.exists(place))  # noqa: PTH110
     return str(place) if is_path else value
 
 
-def _checked(file: SettingsFile, key: str, option: click.Option, value: object) -> object:
-    """The value as it would be typed after the option, once the option is known to take it."""
-
-    def wrong(advice: str) -> Problem:
-        shown = str(value).lower() if isinstance(value, bool) else repr(value)
-        return file.problem(f"{key} cannot be {shown}. {advice}", key, value=value)
-
+def _checked(key: str, option: click.Option, folder: Path, value: object) -> object:
+    """Return the value as it would be typed after the option, or raise if the option would not take it."""
+    refusal = f"{key} cannot be {str(value).lower() if isinstance(value, bool) else repr(value)}."
+    wrong = Problem(f"{refusal} {_expected(option, value)}")
     text = str(value).strip(" ")
     if not text or not isinstance(value, str | int | float) or (isinstance(value, bool) and not option.is_flag):
-        raise wrong(_expected(option, value))
+        raise wrong
     if re.search(r"[\x00-\x1f]", text):
-        raise wrong(BACKSLASH_HINT)  # "C:\temp" holds a tab.
-    text = placed(key, option, text, file.path.parent)
+        raise Problem(f"{refusal} {BACKSLASH_HINT}")  # "C:\temp" holds a tab.
+    text = resolve_path(key, option, text, folder)
     try:
         converted = option.type.convert(text, option, None)
         check_form(key, text)
     except Problem as problem:
-        raise file.problem(str(problem), key) from None
+        raise Problem(f"{key} is wrong. {problem}") from None
     except click.BadParameter:
-        raise wrong(_expected(option, value)) from None
+        raise wrong from None
     if isinstance(converted, float) and math.isnan(converted):
-        raise wrong(_expected(option, value))
+        raise wrong
     return converted if option.is_flag else text
 
 
@@ -178,36 +181,27 @@ def _expected(option: click.Option, given: object) -> str:
         return _nearest(str(given), [kind.normalize_choice(choice, None) for choice in kind.choices])
     if isinstance(kind, click.Path):
         return "Name a folder, in quotes."
-    if isinstance(kind, click.types.IntParamType | click.types.FloatParamType):
-        noun = "a whole number" if isinstance(kind, click.types.IntParamType) else "a number"
-        least, most = getattr(kind, "min", None), getattr(kind, "max", None)
-        bounds = (f" from {least}" if least is not None else "") + (f" up to {most}" if most is not None else "")
-        return f"Write {noun}{bounds}."
+    if isinstance(kind, click.IntRange | click.FloatRange):
+        return f"Write a {'whole ' if isinstance(kind, click.IntRange) else ''}number from {kind.min} up to {kind.max}."
     return "Write some text in quotes, or take the line out."
 
 
-def _phrases(file: SettingsFile, options: Mapping[str, click.Option], code: str) -> dict[str, list[str]]:
-    table = file.values.get(_PHRASES, {})
+def _phrases(table: object, options: Mapping[str, click.Option], code: str) -> dict[str, list[str]]:
     if not isinstance(table, dict):
-        raise file.problem('write [phrases] on a line of its own, then such lines as refocus = ["hold on"].', _PHRASES)
-    if not table:
-        return {}
-    language = languages.load(code)
+        raise Problem('write [phrases] on a line of its own, then such lines as refocus = ["hold on"].')
     phrases: dict[str, list[str]] = {}
     for key, value in table.items():
         name = key.replace("-", "_")
         if name not in MEANINGS:
             misplaced = key.replace("_", "-") in options
             advice = "As a setting, it goes above [phrases]." if misplaced else _nearest(key, MEANINGS)
-            raise file.problem(f"there is no command {key!r} to give a phrase. {advice}", key, section=_PHRASES)
+            raise Problem(f"there is no command {key!r} to give a phrase. {advice}")
         for phrase in _listed(value):
-            try:
-                if not isinstance(phrase, str):
-                    raise Problem(f"a phrase for {key} must be text in quotes, and settings go above [phrases].")
-                Phrasebook(language, {name: [phrase]})
-            except Problem as problem:
-                raise file.problem(str(problem), key, section=_PHRASES, value=phrase) from None
+            if not isinstance(phrase, str):
+                raise Problem(f"a phrase for {key} must be text in quotes, and settings go above [phrases].")
             phrases.setdefault(name, []).append(phrase)
+    if phrases:
+        Phrasebook(languages.load(code), phrases)  # It raises for a phrase that it cannot use.
     return phrases
 
 

@@ -1,6 +1,7 @@
-"""Reads a TOML file as people save it, and points at the line when something in it is wrong."""
+"""Reads a TOML file in any of the forms in which people save it."""
 
-import codecs
+import locale
+import math
 import re
 import sys
 import tomllib
@@ -10,13 +11,6 @@ from typing import Any
 from voicemind.errors import Problem
 
 _LARGEST = 1_000_000
-_MARKS = {  # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 BACKSLASH_HINT = r"Put a path with backslashes in single quotes: 'C:\games'."
 # The usual slips, by what the line looks like. The first that matches is given.
 _HINTS = {
@@ -32,68 +26,53 @@ _HINTS = {
 }
 
 
-class SettingsFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
-        text = re.sub(r"\r\n?", "\n", self._decode(self._read())).replace("\u00a0", " ")
-        self._lines = text.split("\n")
-        try:
-            self.values: dict[str, Any] = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            raise self._syntax_problem(str(error)) from None
-
-    def problem(self, message: str, key: str, *, section: str | None = None, value: object = None) -> Problem:
-        """At the line of `value` if it can be found, as in a list over several lines, else at the line of `key`."""
-        line = self._find(_key_pattern(section), 0) if section else 0
-        line = self._find(_key_pattern(key), line)
-        if isinstance(value, str):
-            line = self._find(rf"^[^#]*[\"']{re.escape(value)}[\"']", line)
-        return self._problem_at(line + 1, message)
-
-    def _find(self, pattern: str, start: int) -> int:
-        later = range(start, len(self._lines))
-        return next((index for index in later if re.search(pattern, self._lines[index])), start)
-
-    def _problem_at(self, line: int, message: str) -> Problem:
-        return Problem(f"{self.path}, line {line}: {message}")
-
-    def _syntax_problem(self, error: str) -> Problem:
-        place = re.search(r"at line (\d+)", error)
-        line = int(place[1]) if place else max(number for number, text in enumerate(self._lines, 1) if text.strip())
-        if error.startswith(("Cannot overwrite", "Cannot declare")):
-            return self._problem_at(line, "this was already set above. Keep one of the two.")
-        hint = next(hint for pattern, hint in _HINTS.items() if re.search(pattern, self._lines[line - 1]))
-        return self._problem_at(line, f"this cannot be read as TOML. {hint}")
-
-    def _read(self) -> bytes:
-        try:
-            with self.path.open("rb") as file:
-                content = file.read(_LARGEST + 1)
-        except OSError as error:
-            raise Problem(f"Cannot read the settings in {self.path}: {error.strerror}. Check the path.") from None
-        if len(content) > _LARGEST:
-            raise Problem(f"{self.path} is too large to be a settings file. Check the path.")
-        return content
-
-    def _decode(self, content: bytes) -> str:
-        marked = next((encoding for mark, encoding in _MARKS.items() if content.startswith(mark)), None)
-        for encoding in [marked] if marked else _guesses(content):
-            try:
-                return content.decode(encoding)
-            except UnicodeDecodeError:
-                continue
-        raise Problem(f"Cannot tell how the text in {self.path} is encoded. Save it as UTF-8.")
+def read_toml(path: Path) -> dict[str, Any]:
+    """Return the file's values, or raise a `Problem` that names the file and how to mend it."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST + 1)
+    except OSError as error:
+        raise Problem(f"Cannot read the settings in {path}: {error.strerror}. Check the path.") from None
+    if len(content) > _LARGEST:
+        raise Problem(f"{path} is too large to be a settings file. Check the path.")
+    # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
+    text = re.sub(r"\r\n?", "\n", _decode(content, path)).replace("\u00a0", " ")
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Problem(f"{path}, {_explain(str(error), text)}") from None
 
 
-def _guesses(content: bytes) -> list[str]:
-    if b"\0" in content[:2]:
-        return ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    if sys.platform == "win32":
-        return ["utf-8", "mbcs"]  # Notepad's "ANSI" is this machine's code page.
-    # Copied from Windows, it might be in any code page. Only a Western one has its high bytes few and far between.
-    return ["utf-8"] if re.search(rb"[\x80-\xff]{4}", content) else ["utf-8", "cp1252"]
+def _decode(content: bytes, path: Path) -> str:
+    from charset_normalizer import from_bytes  # Here, so that a hub with no settings file starts sooner.
+
+    ansi = locale.getencoding() if sys.platform == "win32" else "cp1252"  # What Notepad calls "ANSI".
+    encodings = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", ansi]
+    # The library scores a reading as prose, which a short file full of signs is not. So its score must neither reject
+    # a reading nor put one ahead of UTF-8, and a comment that says "coding:" must not steer it.
+    matches = from_bytes(content, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    every = [one for match in matches for one in (match, *match.submatch)]  # It groups some readings that differ.
+    readings = [one for one in every if not _is_garbled(str(one), one.encoding)]
+    if not readings:
+        raise Problem(f"Cannot tell how the text in {path} is encoded. Save it as UTF-8.")
+    return str(min(readings, key=lambda one: one.encoding != "utf_8"))
 
 
-def _key_pattern(key: str) -> str:
-    return rf"^\s*(\[+\s*|[^#=]*\.\s*|[^#]*[{{,]\s*)?[\"']?{re.escape(key)}[\"']?\s*[=.\]]"
+def _is_garbled(text: str, encoding: str) -> bool:
+    """Return whether a reading is plainly wrong, since nearly any bytes can be read as UTF-16 or as cp1252."""
+    if encoding in ("utf_16_le", "utf_16_be"):
+        return text[:1] > "\xff"  # No TOML begins so.
+    # A file copied from Windows may be in any code page. Only a Western one has its accents few and far between.
+    foreign = encoding == "cp1252" and sys.platform != "win32" and re.search(r"[^\0-\x7f]{4}", text)
+    return bool(foreign) or "\0" in text[:2]
+
+
+def _explain(error: str, text: str) -> str:
+    """Return the line at which tomllib stopped, with a hint in plain words."""
+    place = re.search(r"at line (\d+)", error)
+    number = int(place[1]) if place else text.rstrip().count("\n") + 1
+    if error.startswith(("Cannot overwrite", "Cannot declare")):
+        return f"line {number}: this was already set above. Keep one of the two."
+    line = text.split("\n")[number - 1]
+    hint = next(hint for pattern, hint in _HINTS.items() if re.search(pattern, line))
+    return f"line {number}: this cannot be read as TOML. {hint}"
