@@ -5,7 +5,9 @@ import socket
 import subprocess
 import sys
 import threading
+import traceback
 
+import pooch
 import pytest
 
 from tests.support.mirror import serving, zipped
@@ -44,39 +46,25 @@ def folder_with_a_file(work):
 
 def test_a_download_reports_each_tenth(remote, file):
     reports = []
-    downloads.fetch(remote, file, reports.append)
+    downloads.fetch(*remote, file, reports.append)
     assert file.read_bytes() == CONTENT
     assert reports == [f"Downloading model.zip: {percent}% of 1 MB" for percent in range(10, 101, 10)]
 
 
-def test_a_dropped_connection_goes_on_from_where_it_stopped(mirror, remote, file):
-    mirror.drops_after = [128 * KIB, 256 * KIB]
-    downloads.fetch(remote, file, ignore)
-    assert mirror.asked_from == [0, 128 * KIB, 384 * KIB]
-    assert file.read_bytes() == CONTENT
-
-
-def test_a_download_that_gave_up_is_resumed_by_the_next(mirror, remote, file):
-    mirror.drops_after = [128 * KIB, 0]
-    with pytest.raises(Problem, match="Check the connection and try again"):
-        downloads.fetch(remote, file, ignore)
-    downloads.fetch(remote, file, ignore)
-    assert mirror.asked_from == [0, 128 * KIB, 128 * KIB]
-    assert file.read_bytes() == CONTENT
-
-
-def test_a_server_that_cannot_resume_starts_over(mirror, remote, file):
-    mirror.resumes = False
-    file.write_bytes(CONTENT[:1000])
-    downloads.fetch(remote, file, ignore)
-    assert mirror.asked_from == [1000]
+def test_a_dropped_connection_is_named_and_the_next_try_starts_afresh(mirror, remote, file):
+    mirror.drops_after = 128 * KIB
+    with pytest.raises(Problem, match=r"127\.0\.0\.1 broke off\. Check the connection and try again"):
+        downloads.fetch(*remote, file, ignore)
+    assert list(file.parent.iterdir()) == []
+    mirror.drops_after = None
+    downloads.fetch(*remote, file, ignore)
     assert file.read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize("earlier", [b"rubbish", bytes(len(CONTENT)), CONTENT + b"more"], ids=["short", "full", "long"])
 def test_a_damaged_earlier_part_is_thrown_away(remote, file, earlier):
     file.write_bytes(earlier)
-    downloads.fetch(remote, file, ignore)
+    downloads.fetch(*remote, file, ignore)
     assert file.read_bytes() == CONTENT
 
 
@@ -84,31 +72,37 @@ def test_a_damaged_earlier_part_is_thrown_away(remote, file, earlier):
 def test_a_file_with_the_wrong_checksum_is_not_kept(mirror, remote, file, sent):
     mirror.offer("model.zip", sent)
     with pytest.raises(Problem, match="its checksum is wrong"):
-        downloads.fetch(remote, file, ignore)
-    assert not file.exists()
+        downloads.fetch(*remote, file, ignore)
+    assert list(file.parent.iterdir()) == []
 
 
-def test_a_sign_in_page_does_not_replace_the_part_already_fetched(mirror, remote, file):
-    file.write_bytes(CONTENT[:1000])
-    mirror.resumes = False
-    mirror.offer("model.zip", b"<html>Sign in</html>")
-    with pytest.raises(Problem, match="sign-in page"):
-        downloads.fetch(remote, file, ignore)
-    assert file.read_bytes() == CONTENT[:1000]
+def test_a_server_that_sends_too_much_is_cut_off(mirror, remote, file):
+    mirror.offer("model.zip", CONTENT * 3)
+    mirror.drops_after = 2 * len(CONTENT)  # To read this far would give another message.
+    with pytest.raises(Problem, match="its checksum is wrong"):
+        downloads.fetch(*remote, file, ignore)
 
 
-def test_an_error_names_the_host_but_not_its_password(mirror, file):
-    remote = downloads.Remote(mirror.url.replace("//", "//ana:hunter2@") + "/gone.zip", 10, "")
-    with pytest.raises(Problem, match=r"model.zip: 127\.0\.0\.1 answered with error 404") as raised:
-        downloads.fetch(remote, file, ignore)
-    assert "hunter2" not in str(raised.value)
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [
+        ("http://ana:hunter2@", "answered with error 404"),
+        ("https://ana:hunter2@", "has a certificate that cannot be trusted"),
+        ("http://ana:hunter2한@", "cannot be reached"),
+    ],
+)
+def test_an_error_names_the_host_but_not_its_password(mirror, file, monkeypatch, caplog, start, cause):
+    monkeypatch.setattr(pooch.get_logger(), "handlers", [caplog.handler])
+    with pytest.raises(Problem, match=rf"model.zip: 127\.0\.0\.1 {cause}") as raised:
+        downloads.fetch(mirror.url.replace("http://", start) + "/gone.zip", 10, "0" * 64, file, ignore)
+    assert "hunter2" not in "".join(traceback.format_exception(raised.value, limit=0)) + caplog.text
     assert not file.exists()
 
 
 def test_a_silent_server_is_given_up(mirror, remote, file):
     mirror.answers.clear()
     with pytest.raises(Problem, match=r"did not answer within 0\.1 seconds"):
-        downloads.fetch(remote, file, ignore, patience=0.1)
+        downloads.fetch(*remote, file, ignore, patience=0.1)
 
 
 def test_a_name_look_up_that_hangs_is_given_up(remote, file, monkeypatch):
@@ -121,7 +115,7 @@ def test_a_name_look_up_that_hangs_is_given_up(remote, file, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", hang)
     try:
         with pytest.raises(Problem, match="did not answer"):
-            downloads.fetch(remote, file, ignore, patience=0.3)
+            downloads.fetch(*remote, file, ignore, patience=0.3)
     finally:
         over.set()
 

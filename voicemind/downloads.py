@@ -1,7 +1,6 @@
-"""Fetches large files so that a folder is either whole or absent.
+"""Downloads models and voices so that each one's folder is either whole or absent.
 
-All work happens under `.partial/` beside the target, which then appears by one rename. What a broken download
-has already fetched stays there for the next try.
+All work happens under `.partial/` beside the target, which then appears by one rename.
 """
 
 import errno
@@ -14,10 +13,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from http import HTTPStatus
 from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 import filelock
 
@@ -25,24 +24,8 @@ from voicemind.errors import Problem
 
 Report = Callable[[str], None]
 
-PATIENCE = 30.0
-_PIECE = 64 * 1024  # A server that cannot send this much within the patience counts as silent.
-
-
-@dataclass(frozen=True, slots=True)
-class Remote:
-    url: str
-    size: int
-    sha256: str
-
-    @property
-    def host(self) -> str:
-        """For messages, since a mirror's address may hold a password."""
-        return urlsplit(self.url).hostname or "the server"
-
-
-class _Broken(Exception):
-    """The transfer stopped early. The message says why, to follow the host's name."""
+PATIENCE = 30.0  # Seconds for which a server may be silent.
+_CHUNK = 64 * 1024  # A server that cannot send this much within the patience counts as silent.
 
 
 def megabytes(size: int) -> str:
@@ -54,9 +37,8 @@ def install(target: Path, build: Callable[[Path], Path], report: Report) -> Path
     if target.is_dir():
         return target
     try:
-        with _alone_with(target, report) as work:
+        with _locked_work_folder(target, report) as work:
             if not target.is_dir():
-                work.mkdir(exist_ok=True)
                 build(work).rename(target)
             shutil.rmtree(work, ignore_errors=True)
     except OSError as error:
@@ -68,19 +50,14 @@ def install(target: Path, build: Callable[[Path], Path], report: Report) -> Path
 
 
 def uninstall(target: Path, report: Report) -> bool:
-    """Remove `target` and any unfinished download of it. False if there was neither."""
+    """Remove `target` and any unfinished download of it, and return whether there was either."""
     if not target.is_symlink() and not target.exists() and not _work_folder(target).exists():
         return False
     try:
-        with _alone_with(target, report) as work:
-            if work.exists():
-                shutil.rmtree(work)
-            if target.is_symlink():
-                target.unlink()
-            elif target.exists():
-                work.mkdir()
-                target.rename(work / "removed")  # First out of sight, so that no half of it is ever loaded.
-                shutil.rmtree(work)
+        with _locked_work_folder(target, report) as work:
+            if target.is_symlink() or target.exists():
+                target.rename(work / uuid4().hex)  # First out of sight, so that no half of it is ever loaded.
+            shutil.rmtree(work)
     except OSError as error:
         raise Problem(f"Cannot remove {target}: {error.strerror or error}. Stop any hub that uses it.") from error
     return True
@@ -91,7 +68,7 @@ def _work_folder(target: Path) -> Path:
 
 
 @contextmanager
-def _alone_with(target: Path, report: Report) -> Iterator[Path]:
+def _locked_work_folder(target: Path, report: Report) -> Iterator[Path]:
     work = _work_folder(target)
     work.parent.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(work.parent / f"{target.name}.lock")
@@ -101,27 +78,78 @@ def _alone_with(target: Path, report: Report) -> Iterator[Path]:
         report(f"Waiting for another voicemind that is working on {target.name}.")
         lock.acquire()
     try:
+        work.mkdir(exist_ok=True)
         yield work
     finally:
         with suppress(OSError):
-            work.rmdir()  # Unless it holds something to go on from.
+            work.rmdir()  # It stays if it holds files that the next try can use.
         lock.release()
 
 
-def fetch(remote: Remote, file: Path, report: Report, patience: float = PATIENCE) -> None:
-    """Complete `file`, going on from what it holds. Gives up when the server is silent for `patience` seconds."""
-    resumed = _size(file) > 0
-    _complete(remote, file, report, patience)
-    if has_checksum(file, remote.sha256):
+def fetch(url: str, size: int, sha256: str, file: Path, report: Report, patience: float = PATIENCE) -> None:
+    """Download `file` and check its sha256. Give up when the server is silent for `patience` seconds."""
+    import requests
+
+    host = urlsplit(url).hostname or "the server"  # Not the whole address, which may hold a mirror's password.
+    reported = 0
+    try:
+        for received in _retrieve(url, size, sha256, file, patience):
+            if (tenths := min(10, 10 * received // size)) > reported:
+                report(f"Downloading {file.name}: {10 * tenths}% of {megabytes(size)}")
+                reported = tenths
         return
-    file.unlink()
-    if not resumed:
-        raise Problem(
-            f"What {remote.host} sent is not {file.name}: its checksum is wrong. "
-            "If this network has a sign-in page, sign in and try again."
-        )
-    report(f"The earlier part of {file.name} was damaged. Starting again.")
-    fetch(remote, file, report, patience)
+    except queue.Empty:
+        cause = f"did not answer within {patience:g} seconds"
+    except requests.HTTPError as error:
+        cause = f"answered with error {getattr(error.response, 'status_code', '')}"
+    except requests.exceptions.SSLError:
+        cause = "has a certificate that cannot be trusted (is this machine's clock right?)"
+    except requests.exceptions.ChunkedEncodingError:
+        cause = "broke off"
+    except (requests.RequestException, ValueError) as error:
+        if type(error) is ValueError:  # Pooch's for a wrong checksum. Its subclasses come from a malformed address.
+            raise Problem(
+                f"What {host} sent is not {file.name}: its checksum is wrong. "
+                "If this network has a sign-in page, sign in and try again."
+            ) from None
+        cause = "cannot be reached"
+    raise Problem(f"Cannot download {file.name}: {host} {cause}. Check the connection and try again.")
+
+
+def _retrieve(url: str, size: int, sha256: str, file: Path, patience: float) -> Iterator[int]:
+    """Yield the bytes received so far. Pooch runs on a thread, as no socket timeout covers a hanging name look-up."""
+    import pooch
+
+    pooch.get_logger().disabled = True  # It would print the whole address.
+    progress: queue.SimpleQueue[int | Exception | None] = queue.SimpleQueue()
+    abandoned = threading.Event()
+
+    def download(url: str, path: str, _pooch: None) -> None:
+        def write(chunk: bytes) -> None:
+            if abandoned.is_set() or stream.tell() > size:
+                raise ValueError("The rest is not wanted.")
+            stream.write(chunk)
+            progress.put(stream.tell())
+
+        with Path(path).open("wb") as stream:
+            counted = SimpleNamespace(write=write, flush=stream.flush)
+            pooch.HTTPDownloader(chunk_size=_CHUNK, timeout=2 * patience)(url, counted, None)
+
+    def run() -> None:
+        try:
+            pooch.retrieve(url, sha256, file.name, file.parent, downloader=download)
+            progress.put(None)
+        except Exception as error:
+            progress.put(error)
+
+    threading.Thread(target=run, name="download", daemon=True).start()
+    try:
+        while (news := progress.get(timeout=patience)) is not None:
+            if isinstance(news, Exception):
+                raise news
+            yield news
+    finally:
+        abandoned.set()
 
 
 def has_checksum(file: Path, sha256: str) -> bool:
@@ -129,85 +157,8 @@ def has_checksum(file: Path, sha256: str) -> bool:
         return hashlib.file_digest(stream, "sha256").hexdigest() == sha256
 
 
-def _size(file: Path) -> int:
-    return file.stat().st_size if file.exists() else 0
-
-
-def _complete(remote: Remote, file: Path, report: Report, patience: float) -> None:
-    while (had := _size(file)) < remote.size:
-        try:
-            _append(remote, file, report, patience)
-            return
-        except _Broken as broken:
-            if _size(file) > had:  # Try again only while trying gets somewhere.
-                continue
-            if not _size(file):
-                file.unlink()
-            raise Problem(
-                f"Cannot download {file.name}: {remote.host} {broken}. Check the connection and try again."
-            ) from None
-
-
-def _append(remote: Remote, file: Path, report: Report, patience: float) -> None:
-    """Pieces are read on a thread that can be left behind, because no socket timeout covers a hanging name look-up."""
-    pieces: queue.SimpleQueue[tuple[int, bytes] | _Broken | None] = queue.SimpleQueue()
-    abandoned = threading.Event()
-    start = _size(file)
-
-    def read() -> None:
-        try:
-            for piece in _pieces(remote, start, patience):
-                if abandoned.is_set():
-                    return
-                pieces.put(piece)
-            pieces.put(None)
-        except _Broken as broken:
-            pieces.put(broken)
-
-    threading.Thread(target=read, name="download", daemon=True).start()
-    try:
-        with file.open("ab") as stream:
-            while (piece := pieces.get(timeout=patience)) is not None:
-                if isinstance(piece, _Broken):
-                    raise piece
-                offset, data = piece
-                if offset == 0:
-                    stream.truncate(0)  # The server cannot resume, and has started over.
-                stream.write(data)
-                tenths = min(10, 10 * (offset + len(data)) // remote.size)
-                if tenths > 10 * offset // remote.size:
-                    report(f"Downloading {file.name}: {10 * tenths}% of {megabytes(remote.size)}")
-    except queue.Empty:
-        raise _Broken(f"did not answer within {patience:g} seconds") from None
-    finally:
-        abandoned.set()
-
-
-def _pieces(remote: Remote, start: int, patience: float) -> Iterator[tuple[int, bytes]]:
-    """Each piece with its place in the file."""
-    import requests
-
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    try:
-        with requests.get(remote.url, headers=headers, stream=True, timeout=2 * patience) as response:
-            if not response.ok:
-                raise _Broken(f"answered with error {response.status_code}")
-            offset = start if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0
-            if start and not offset and response.headers.get("Content-Length", str(remote.size)) != str(remote.size):
-                raise _Broken("sent something else, perhaps a sign-in page")  # Which must not replace the good part.
-            for data in response.iter_content(_PIECE):
-                yield offset, data
-                offset += len(data)
-                if offset > remote.size:
-                    return
-    except requests.exceptions.SSLError:
-        raise _Broken("has a certificate that cannot be trusted (is this machine's clock right?)") from None
-    except (OSError, ValueError):
-        raise _Broken("cannot be reached") from None
-
-
 def unzip(archive: Path, folder: Path) -> Path:
-    """Unpack an archive that holds one top folder, and return that."""
+    """Unpack an archive that holds one top folder, and return that folder."""
     shutil.rmtree(folder, ignore_errors=True)
     try:
         with zipfile.ZipFile(archive) as opened:

@@ -8,7 +8,7 @@ from tests.support.korean import MODEL
 from tests.support.mirror import serving, zipped
 from voicemind.cli import models as cli
 from voicemind.errors import Problem
-from voicemind.hearing.models import MIRROR_VARIABLE, VoskModel
+from voicemind.hearing.models import MIRROR_VARIABLE, VoskDownload
 
 ENGLISH = "vosk-model-small-en-us-0.15"
 
@@ -29,7 +29,7 @@ def mirror(monkeypatch):
             remote = mirror.offer(f"{name}.zip", zipped({f"{name}/am/final.mdl": "weights"}))
             if language.code in mirror.lacks:
                 del mirror.files[f"/{name}.zip"]
-            return VoskModel(name, remote.size, remote.sha256, "")
+            return VoskDownload(name, remote.size, remote.sha256, "")
 
         mirror.lacks = set()
         monkeypatch.setenv(MIRROR_VARIABLE, mirror.url)
@@ -111,4 +111,4 @@ def test_a_downloaded_whisper_is_kept_only_converted_and_then_needs_no_network(r
         env = {MIRROR_VARIABLE: network.url, "HF_ENDPOINT": network.url}
         hub = start_hub("--models", tmp_path, "--mute", quiet=False, env=env)
         until(lambda: any("Hearing with Whisper (whisper-tiny)" in line for line in hub.warnings), "the model", 120)
-        assert network.asked_from == []
+        assert network.requests == []

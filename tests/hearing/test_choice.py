@@ -50,7 +50,7 @@ class Machine:
 
     @property
     def used_the_network(self):
-        return bool(self.mirror.asked_from or self.hugging_face)
+        return bool(self.mirror.requests or self.hugging_face)
 
 
 @pytest.fixture
@@ -58,12 +58,15 @@ def machine(tmp_path, monkeypatch):
     def convert(_source, target):
         target.mkdir()
         (target / "model.bin").write_text("converted")
+        return target
 
     with serving() as mirror:
         machine = Machine(tmp_path, mirror)
         monkeypatch.setenv(models.MIRROR_VARIABLE, mirror.url + "/")
         monkeypatch.setattr(downloads, "from_hugging_face", lambda repo, *_: machine.hugging_face.append(repo))
         monkeypatch.setattr(models, "convert", convert)
+        monkeypatch.setattr(choice, "AUTO_PATIENCE", 300)  # A busy machine must not pass for a silent site.
+        monkeypatch.setattr(choice, "convert", convert)
         monkeypatch.setattr(vosk, "open_vosk", lambda folder, *_: machine.load("vosk", folder))
         monkeypatch.setattr(whisper, "WhisperRecognizer", lambda folder, *_: machine.load("whisper", folder))
         yield machine
@@ -71,7 +74,7 @@ def machine(tmp_path, monkeypatch):
 
 def test_auto_downloads_vosk_once(machine):
     assert machine.opens() == machine.opens() == ENGLISH
-    assert machine.mirror.asked_from == [0]
+    assert machine.mirror.requests == [f"/{ENGLISH}.zip"]
     assert not machine.hugging_face
     assert not list(machine.models.rglob("*.zip"))
 

@@ -4,10 +4,11 @@ import hashlib
 import io
 import threading
 import zipfile
+from collections import namedtuple
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from voicemind.downloads import Remote
+Remote = namedtuple("Remote", "url size sha256")
 
 
 class Mirror(ThreadingHTTPServer):
@@ -15,9 +16,8 @@ class Mirror(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}
-        self.asked_from = []  # The first byte of each request.
-        self.resumes = True
-        self.drops_after = []  # For each request in turn, how many bytes it gets before the connection drops.
+        self.requests = []
+        self.drops_after = None  # The connection drops after this many bytes.
         self.answers = threading.Event()
         self.answers.set()
 
@@ -28,21 +28,20 @@ class Mirror(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
-        self.server.asked_from.append(start)
+        self.server.requests.append(self.path)
         self.server.answers.wait()
         with suppress(ConnectionError):
-            self._answer(start if self.server.resumes else 0)
+            self._answer()
 
-    def _answer(self, start):
+    def _answer(self):
         if self.path not in self.server.files:
             self.send_error(404)
             return
-        rest = self.server.files[self.path][start:]
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(rest)))
+        content = self.server.files[self.path]
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        self.wfile.write(rest[: self.server.drops_after.pop(0)] if self.server.drops_after else rest)
+        self.wfile.write(content[: self.server.drops_after])
 
     def log_message(self, *_):
         pass

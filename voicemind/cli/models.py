@@ -1,8 +1,7 @@
-"""`voicemind models`: lists, downloads and removes models and voices."""
+"""`voicemind models` lists, downloads and removes models and voices."""
 
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import partial
 from pathlib import Path
 
 import click
@@ -12,7 +11,7 @@ from voicemind import language as languages
 from voicemind.cli import options
 from voicemind.errors import Problem
 from voicemind.hearing.choice import RECOGNIZERS, open_recognizer
-from voicemind.hearing.models import WHISPERS, Model, obtain, usual
+from voicemind.hearing.models import WHISPERS, Download, obtain, usual
 from voicemind.hearing.models_on_disk import installed
 from voicemind.hub import logs
 from voicemind.language import Language
@@ -20,7 +19,7 @@ from voicemind.language.phrases import Phrasebook
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import audition
 
-_Offer = Model | piper.PiperVoice
+_Offer = Download | piper.PiperVoice
 
 
 @click.command("models")
@@ -53,7 +52,9 @@ def command(
         _prepare(tongue, models, model, voice)
     else:
         offers = [_offer(name, tongue, models) for name in names]
-        _each([partial(_download if action == "download" else _remove, offer, models) for offer in offers])
+        done = [_attempt(_download if action == "download" else _remove, offer, models) for offer in offers]
+        if not all(done):  # Only now, so that one failure does not stop the others.
+            raise SystemExit(1)
 
 
 def _catalogue() -> dict[str, _Offer]:
@@ -81,10 +82,10 @@ def _list(models: Path) -> None:
     for offer in catalogue.values():
         note = f"a voice: {offer.note}" if isinstance(offer, piper.PiperVoice) else offer.note
         here = (models / offer.name).is_dir()
-        state = _taking(models / offer.name) if here else f"{downloads.megabytes(offer.size)} to download"
+        state = _size_on_disk(models / offer.name) if here else f"{downloads.megabytes(offer.size)} to download"
         rows.append((offer.name, state, note))
     rows += [
-        (own.name, _taking(own.folder), f"your own, for {own.recognizer}")
+        (own.name, _size_on_disk(own.folder), f"your own, for {own.recognizer}")
         for own in installed(models)
         if own.name not in catalogue
     ]
@@ -95,7 +96,7 @@ def _list(models: Path) -> None:
     click.echo("Play with `voicemind --model NAME` or `--voice NAME`.")
 
 
-def _taking(folder: Path) -> str:
+def _size_on_disk(folder: Path) -> str:
     return f"here, {downloads.megabytes(sum(file.stat().st_size for file in folder.rglob('*') if file.is_file()))}"
 
 
@@ -113,11 +114,11 @@ def _remove(offer: _Offer, models: Path) -> str:
 
 
 def _prepare(language: Language, models: Path, model: str | None, voice: str | None) -> None:
-    """Both recognisers, so that `doctor` can choose between them later. One is enough to play."""
+    """Fetch and try the voice and both recognisers, for `doctor` to choose between. One is enough to play."""
     phrasebook = Phrasebook(language)
     kinds = ["auto"] if model else RECOGNIZERS
-    hears = [_attempt(partial(_try_hearing, kind, phrasebook, models, model)) for kind in kinds]
-    speaks = _attempt(partial(_try_speaking, voice, language, models))
+    hears = [_attempt(_try_hearing, kind, phrasebook, models, model) for kind in kinds]
+    speaks = _attempt(_try_speaking, voice, language, models)
     if not (any(hears) and speaks):
         lacks = " or ".join(skill for skill, works in (("hear", any(hears)), ("speak", speaks)) if not works)
         raise Problem(f"Not ready: the hub would not {lacks} as you asked. Mend the above, and prepare again.")
@@ -136,16 +137,10 @@ def _try_speaking(name: str | None, language: Language, models: Path) -> str:
     return "The voice is here, and speaks."
 
 
-def _each(jobs: list[Callable[[], str]]) -> None:
-    """One failure does not stop the others."""
-    done = [_attempt(job) for job in jobs]
-    if not all(done):
-        raise click.exceptions.Exit(1)
-
-
-def _attempt(job: Callable[[], str]) -> bool:
+def _attempt(job: Callable[..., str], *arguments: object) -> bool:
+    """Print the job's result or its `Problem`, and return whether it worked."""
     try:
-        click.echo(job())
+        click.echo(job(*arguments))
     except Problem as problem:
         logs.report(str(problem))
         return False

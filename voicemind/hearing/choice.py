@@ -11,11 +11,11 @@ import msgspec
 from voicemind import downloads
 from voicemind.downloads import Report
 from voicemind.errors import Problem
-from voicemind.hearing.models import WHISPERS, Model, brought_zip, convert_whisper, obtain, usual
-from voicemind.hearing.models_on_disk import Installed, installed, supplied
+from voicemind.hearing.models import WHISPERS, Download, brought_zip, obtain, usual
+from voicemind.hearing.models_on_disk import InstalledModel, installed, supplied
 from voicemind.hearing.pace import Timed
 from voicemind.hearing.recognizer import Recognizer
-from voicemind.hearing.whisper.convert import is_converted
+from voicemind.hearing.whisper.convert import convert, is_converted
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
 
@@ -33,7 +33,7 @@ class _Choices(msgspec.Struct):
 def open_recognizer(
     name: str, phrasebook: Phrasebook, *, models: Path, data: Path | None, model: str | None, report: Report
 ) -> Recognizer:
-    """`name` is auto, vosk or whisper. This blocks while a model downloads."""
+    """Return a recogniser of the kind `name` (auto, vosk or whisper), waiting for its model to download if need be."""
     language = phrasebook.language
     if model:
         return _load(_named(model, name, language, models, report), phrasebook, models, report)
@@ -52,7 +52,7 @@ def open_recognizer(
         if name == "auto" and found.recognizer == "whisper":
             report(f"Hearing with Whisper ({found.name}), {_why_whisper(remembered, failure)}")
         return recognizer
-    assert failure is not None  # Each recogniser has a model that is here or can be tried for.
+    assert failure is not None  # Each recogniser has a model that is here or can be downloaded.
     raise failure
 
 
@@ -88,8 +88,8 @@ def _why_whisper(remembered: str | None, failure: Problem | None) -> str:
 
 def _candidates(
     order: list[str], language: Language, models: Path, report: Report
-) -> Iterator[Callable[[], Installed]]:
-    """The models to try, in turn: those that are here, then those that are not."""
+) -> Iterator[Callable[[], InstalledModel]]:
+    """Yield a function that gets each model to try: first those on disk, then those to download."""
     here = [model for model in installed(models) if model.may_know(language.code)]
     usuals = [usual(kind, language) for kind in order]
     to_download = []
@@ -105,7 +105,7 @@ def _candidates(
         yield partial(_fetched, wanted, models, report, downloads.PATIENCE if wanted is usuals[-1] else AUTO_PATIENCE)
 
 
-def _fetched(model: Model, models: Path, report: Report, patience: float = downloads.PATIENCE) -> Installed:
+def _fetched(model: Download, models: Path, report: Report, patience: float = downloads.PATIENCE) -> InstalledModel:
     folder = obtain(model, models, report, patience)
     try:
         return supplied(folder)
@@ -113,11 +113,11 @@ def _fetched(model: Model, models: Path, report: Report, patience: float = downl
         raise Problem(f"{folder} is incomplete. `voicemind models remove {model.name}` clears it away.") from None
 
 
-def _named(model: str, recognizer: str, language: Language, models: Path, report: Report) -> Installed:
+def _named(model: str, recognizer: str, language: Language, models: Path, report: Report) -> InstalledModel:
     vosk = usual("vosk", language)
-    catalogue: dict[str, Model] = {**WHISPERS, vosk.name: vosk}
-    path = os.path.expanduser(model)  # noqa: PTH111 (unlike Path's, these raise nothing for an odd name)
-    wanted: Model | Installed
+    catalogue: dict[str, Download] = {**WHISPERS, vosk.name: vosk}
+    path = os.path.expanduser(model)  # noqa: PTH111  Path's own methods raise for an odd name.
+    wanted: Download | InstalledModel
     if os.path.exists(path):  # noqa: PTH110
         wanted = supplied(Path(path))
     elif model in catalogue:
@@ -128,10 +128,10 @@ def _named(model: str, recognizer: str, language: Language, models: Path, report
         raise Problem(f"There is no model or folder {model!r}. Name a folder, or one of: {', '.join(catalogue)}.")
     if recognizer not in ("auto", wanted.recognizer):
         raise Problem(f"{model} is a model for {wanted.recognizer}, not {recognizer}. Leave out --recognizer.")
-    return wanted if isinstance(wanted, Installed) else _fetched(wanted, models, report)
+    return wanted if isinstance(wanted, InstalledModel) else _fetched(wanted, models, report)
 
 
-def _load(model: Installed, phrasebook: Phrasebook, models: Path, report: Report) -> Recognizer:
+def _load(model: InstalledModel, phrasebook: Phrasebook, models: Path, report: Report) -> Recognizer:
     if model.recognizer == "vosk":
         from voicemind.hearing.vosk.recognizer import open_vosk
 
@@ -141,10 +141,11 @@ def _load(model: Installed, phrasebook: Phrasebook, models: Path, report: Report
     return Timed(WhisperRecognizer(_converted(model, models, report), phrasebook), model.name, report)
 
 
-def _converted(model: Installed, models: Path, report: Report) -> Path:
-    """A Whisper folder as published is converted once, and the user's own files are left as they are."""
+def _converted(model: InstalledModel, models: Path, report: Report) -> Path:
+    """Return a folder that CTranslate2 can load, converting published weights once into a copy of their own."""
     if not (model.folder / "model.safetensors").is_file() or is_converted(model.folder):
         return model.folder
     weights = (model.folder / "model.safetensors").resolve()
     stamp = hashlib.sha256(f"{weights} {weights.stat().st_mtime_ns}".encode()).hexdigest()[:8]
-    return downloads.install(models / f"{model.name}-{stamp}", partial(convert_whisper, model.folder), report)
+    target = models / f"{model.name}-{stamp}"
+    return downloads.install(target, lambda work: convert(model.folder, work / "converted"), report)

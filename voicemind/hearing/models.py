@@ -1,7 +1,6 @@
-"""The speech models that voicemind can download, and how each is fetched."""
+"""Lists the speech models that voicemind can download, and fetches them."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -17,7 +16,7 @@ _VOSK_SITE = "https://alphacephei.com/vosk/models"
 
 
 @dataclass(frozen=True, slots=True)
-class VoskModel:
+class VoskDownload:
     recognizer: ClassVar[str] = "vosk"
     name: str
     size: int
@@ -28,19 +27,18 @@ class VoskModel:
         archive = brought_zip(self, models)
         if archive is None:
             archive = work / f"{self.name}.zip"
-            remote = downloads.Remote(f"{_vosk_site()}/{archive.name}", self.size, self.sha256)
-            downloads.fetch(remote, archive, report, patience)
+            downloads.fetch(f"{_vosk_site()}/{archive.name}", self.size, self.sha256, archive, report, patience)
         elif not downloads.has_checksum(archive, self.sha256):
             raise Problem(f"{archive} is not the published file: its checksum is wrong. Delete it, or copy it again.")
         return downloads.unzip(archive, work / "unzipped")
 
 
 @dataclass(frozen=True, slots=True)
-class WhisperModel:
+class WhisperDownload:
     recognizer: ClassVar[str] = "whisper"
     name: str
     size: int
-    sha256: str  # Of the weights.
+    sha256: str  # It covers the weights alone.
     revision: str
     note: str
 
@@ -48,30 +46,30 @@ class WhisperModel:
         report(f"Downloading {self.name} ({downloads.megabytes(self.size)}). This happens once.")
         files = dict.fromkeys(SOURCE_FILES) | {"model.safetensors": self.sha256}
         downloads.from_hugging_face(f"openai/{self.name}", self.revision, files, work / "original")
-        return convert_whisper(work / "original", work)
+        return convert(work / "original", work / "converted")
 
 
-Model = VoskModel | WhisperModel
+Download = VoskDownload | WhisperDownload
 
-# From the quickest to the slowest.
+# These run from the quickest to the slowest, which the advice for a slow machine relies on.
 WHISPERS = {
     model.name: model
     for model in (
-        WhisperModel(
+        WhisperDownload(
             "whisper-tiny",
             151_061_672,
             "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
             "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
             "for a slow machine; misses more",
         ),
-        WhisperModel(
+        WhisperDownload(
             "whisper-base",
             290_403_936,
             "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
             "e37978b90ca9030d5170a5c07aadb050351a65bb",
             "the usual Whisper",
         ),
-        WhisperModel(
+        WhisperDownload(
             "whisper-small",
             966_995_080,
             "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
@@ -82,30 +80,23 @@ WHISPERS = {
 }
 
 
-def usual(recognizer: str, language: Language) -> Model:
-    """The model that a recogniser gets when none is named. A language file names its own for Vosk."""
+def usual(recognizer: str, language: Language) -> Download:
+    """Return the model that a recogniser gets when none is named. A language file names its own for Vosk."""
     if recognizer == "whisper":
         return WHISPERS["whisper-base"]
     entry = language.data["vosk"]
-    return VoskModel(entry["model"], entry["bytes"], entry["sha256"], f"Vosk for --language {language.code}")
+    return VoskDownload(entry["model"], entry["bytes"], entry["sha256"], f"Vosk for --language {language.code}")
 
 
-def brought_zip(model: Model, models: Path) -> Path | None:
-    """Vosk's zip, if someone has put it in the models folder, perhaps on a machine with no network."""
+def brought_zip(model: Download, models: Path) -> Path | None:
+    """Return Vosk's zip if someone has put it in the models folder, as for a machine with no network."""
     archive = models / f"{model.name}.zip"
-    return archive if isinstance(model, VoskModel) and archive.is_file() else None
+    return archive if isinstance(model, VoskDownload) and archive.is_file() else None
 
 
-def obtain(model: Model, models: Path, report: Report, patience: float = downloads.PATIENCE) -> Path:
-    """The model's folder. The network is touched only if it is not there."""
+def obtain(model: Download, models: Path, report: Report, patience: float = downloads.PATIENCE) -> Path:
+    """Return the model's folder, downloading the model first if it is not there."""
     return downloads.install(models / model.name, lambda work: model.build(work, models, report, patience), report)
-
-
-def convert_whisper(original: Path, work: Path) -> Path:
-    converted = work / "converted"
-    shutil.rmtree(converted, ignore_errors=True)
-    convert(original, converted)
-    return converted
 
 
 def _vosk_site() -> str:

@@ -1,4 +1,4 @@
-"""Tells what a folder holds, whether voicemind downloaded it or the user brought it."""
+"""Finds the speech models in a folder, whether voicemind downloaded them or the user brought them."""
 
 import re
 from dataclasses import dataclass
@@ -6,32 +6,32 @@ from pathlib import Path
 
 from voicemind.errors import Problem
 
-# The file that gives each kind away. Vosk has an older, flat layout too.
+# Each of these files shows which recogniser a folder is for. Vosk has an older, flat layout too.
 _MARKS = {"am/final.mdl": "vosk", "final.mdl": "vosk", "model.bin": "whisper", "model.safetensors": "whisper"}
 _VOSK_NAME = re.compile(r"vosk-model-(?:small-)?([a-z]{2})(?:-|$)")
 
 
 @dataclass(frozen=True, slots=True)
-class Installed:
+class InstalledModel:
     name: str
     recognizer: str
     folder: Path
 
     def may_know(self, language: str) -> bool:
-        """Judged by its name, to spare loading it. A renamed model is checked by its words when it loads."""
+        """Return whether the name allows this language. A renamed model is checked by its words when it loads."""
         named = _VOSK_NAME.match(self.name)
         return named is None or named[1] == language
 
 
-def installed(models: Path) -> list[Installed]:
-    """Every model in the models folder, or that folder alone if it is one itself."""
+def installed(models: Path) -> list[InstalledModel]:
+    """Return every model in the models folder, or that folder alone if it is one itself."""
     if itself := _held_by(models, f"{models.absolute().name}/"):
         return [itself]
     return [model for folder in _folders(models) if (model := _inside(folder))]
 
 
-def supplied(path: Path) -> Installed:
-    """The model in a folder that the user named."""
+def supplied(path: Path) -> InstalledModel:
+    """Return the model in a folder that the user named, or raise a `Problem` that says what is there instead."""
     if path.is_file():
         cure = "Unzip it, and name the folder." if path.suffix == ".zip" else "Name the model's folder."
         raise Problem(f"{path} is a file. {cure}")
@@ -45,8 +45,8 @@ def supplied(path: Path) -> Installed:
     )
 
 
-def _inside(folder: Path) -> Installed | None:
-    """Windows unzips into a folder of the same name, so look one deeper if that is all there is."""
+def _inside(folder: Path) -> InstalledModel | None:
+    """Return the model in the folder or in its only subfolder, which is where Windows unzips it."""
     name = folder.absolute().name
     if model := _held_by(folder, name):
         return model
@@ -54,12 +54,12 @@ def _inside(folder: Path) -> Installed | None:
     return _held_by(inner[0], name) if len(inner) == 1 else None
 
 
-def _held_by(folder: Path, name: str) -> Installed | None:
+def _held_by(folder: Path, name: str) -> InstalledModel | None:
     try:
         kinds = [kind for mark, kind in _MARKS.items() if (folder / mark).is_file()]
     except OSError:
         return None
-    return Installed(name, kinds[0], folder) if kinds else None
+    return InstalledModel(name, kinds[0], folder) if kinds else None
 
 
 def _folders(parent: Path) -> list[Path]:

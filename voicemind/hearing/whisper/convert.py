@@ -3,8 +3,6 @@
 # ruff: noqa: ANN401  (CTranslate2's specs and safetensors have no types.)
 
 import json
-import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +21,8 @@ def is_converted(folder: Path) -> bool:
     return all((folder / name).is_file() for name in ("model.bin", "config.json", "vocabulary.json"))
 
 
-def convert(source: Path, target: Path) -> None:
-    """Write the model in `source` as 8-bit weights in the folder `target`, which appears whole or not at all."""
+def convert(source: Path, target: Path) -> Path:
+    """Write the model in `source` as 8-bit weights in the folder `target`, and return that folder."""
     from safetensors import SafetensorError
 
     try:
@@ -34,19 +32,9 @@ def convert(source: Path, target: Path) -> None:
             f"{source} holds no Whisper model that can be read ({error}). "
             f"It needs {', '.join(SOURCE_FILES)}: download them again."
         ) from error
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
-            staged = Path(scratch, target.name)
-            staged.mkdir()
-            spec.save(str(staged))
-            if is_converted(target):
-                shutil.rmtree(target)
-            elif target.is_dir():
-                target.rmdir()
-            staged.rename(target)
-    except OSError as error:
-        raise Problem(f"The Whisper model cannot be written to {target} ({error}). Choose another --models.") from error
+    target.mkdir(exist_ok=True)
+    spec.save(str(target))
+    return target
 
 
 def _spec(source: Path) -> Any:
@@ -75,8 +63,8 @@ def _spec(source: Path) -> Any:
 
 
 def _fill_encoder(encoder: Any, weights: "_Weights") -> None:
-    weights.plain(encoder.conv1, "encoder.conv1")
-    weights.plain(encoder.conv2, "encoder.conv2")
+    weights.convolution(encoder.conv1, "encoder.conv1")
+    weights.convolution(encoder.conv2, "encoder.conv2")
     encoder.position_encodings.encodings = weights.read("encoder.embed_positions.weight")
     weights.norm(encoder.layer_norm, "encoder.layer_norm")
     for index, layer in enumerate(encoder.layer):
@@ -107,7 +95,7 @@ def _fill_layer(layer: Any, weights: "_Weights", name: str) -> None:
 
 
 class _Weights:
-    """Opens the file afresh for each read, so that its pages never pile up in memory."""
+    """This reads a safetensors file, and opens it afresh each time so that its pages never pile up in memory."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
@@ -122,7 +110,7 @@ class _Weights:
             return np.array(tensors.get_slice(f"model.{name}")[rows], dtype=np.float32)
 
     def quantized(self, *names: str) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-        """The matrices one above another, and the scale of each row."""
+        """Return the named matrices stacked as one 8-bit matrix, and the scale of each of its rows."""
         blocks, scales = [], []
         for name in names:
             with self._open() as tensors:
@@ -136,10 +124,10 @@ class _Weights:
 
     def linear(self, spec: Any, *names: str) -> None:
         spec.weight, spec.weight_scale = self.quantized(*(f"{name}.weight" for name in names))
-        no_bias = np.zeros(len(spec.weight) // len(names), np.float32)  # Whisper's keys have none.
+        no_bias = np.zeros(len(spec.weight) // len(names), np.float32)  # Whisper's key projections have no bias.
         spec.bias = np.concatenate([no_bias if "k_proj" in name else self.read(f"{name}.bias") for name in names])
 
-    def plain(self, spec: Any, name: str) -> None:
+    def convolution(self, spec: Any, name: str) -> None:
         spec.weight, spec.bias = self.read(f"{name}.weight"), self.read(f"{name}.bias")
 
     def norm(self, spec: Any, name: str) -> None:

@@ -1,7 +1,6 @@
-"""Piper's voices: their names, where they are kept and how they are fetched. `engines.py` runs them."""
+"""Lists Piper's voices, and finds and downloads their files. `engines.py` runs them."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,9 +14,9 @@ REPOSITORY = "rhasspy/piper-voices"
 
 @dataclass(frozen=True, slots=True)
 class PiperVoice:
-    name: str  # For `--voice`, and its folder among the models.
+    name: str  # `--voice` takes this, and its folder among the models is called so.
     language: str
-    source: str  # Its model in the repository. Its settings are beside it, with .json added.
+    source: str  # This is the model's path in the repository. Its settings are beside it, with .json added.
     size: int
     sha256: str
     note: str
@@ -25,8 +24,8 @@ class PiperVoice:
     def model(self, models: Path) -> Path:
         return models / self.name / Path(self.source).name
 
-    def obtain(self, models: Path, report: Callable[[str], None]) -> Path:
-        """Its model file. The network is touched only if it is not there."""
+    def obtain(self, models: Path, report: downloads.Report) -> Path:
+        """Return the voice's model file, downloading it first if it is not there."""
 
         def build(work: Path) -> Path:
             report(f"Downloading the voice {self.name} ({downloads.megabytes(self.size)}). This happens once.")
@@ -38,7 +37,7 @@ class PiperVoice:
         return self.model(models)
 
 
-# Best first. Many of Piper's voices are for research only; these three were trained on recordings in the public domain.
+# The best comes first. Many of Piper's voices are for research only, but these were trained on public-domain speech.
 VOICES = {
     voice.name: voice
     for voice in (
@@ -83,7 +82,7 @@ def is_installed() -> bool:
 
 
 def find(name: str, language: Language) -> PiperVoice | Path:
-    """One of ours, which may be yet to download, or the user's own model file."""
+    """Return the listed voice of this name, which may not be downloaded yet, or the user's own model file."""
     if not is_installed():
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
         raise Problem(
