@@ -7,7 +7,7 @@ import pytest
 from tests.support.speech import scene
 from voicemind import language
 from voicemind.cli.doctor import findings
-from voicemind.cli.doctor.visit import Ears, understand
+from voicemind.cli.doctor.sound_checks import HearingSetup, check_phrases
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.recognizer import Reading
@@ -72,6 +72,6 @@ def test_the_other_recogniser_is_tried_after_a_miss_and_kept_only_if_better(vosk
         return SimpleNamespace(name=name, recognize=lambda speech: Reading((Intent(verb),)))
 
     kept = []
-    ears = Ears(Phrasebook(language.load()), open_, kept.append)
-    found = list(understand({"start game": scene(0.5, "start game", 1.0)}, open_("vosk"), ears))
+    setup = HearingSetup(Phrasebook(language.load()), open_, kept.append)
+    found = list(check_phrases({"start game": scene(0.5, "start game", 1.0)}, open_("vosk"), setup))
     assert ([finding.mark for finding in found], kept) == (marks, remembered)

@@ -1,1 +1,1 @@
-"""The commands. This is the only place that wires the parts together."""
+"""Reads the command line. Each subcommand has a module, and `hub/` takes over once a hub starts."""

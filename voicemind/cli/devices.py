@@ -1,4 +1,4 @@
-"""`voicemind devices`."""
+"""`voicemind devices` lists the microphones and loudspeakers."""
 
 import click
 

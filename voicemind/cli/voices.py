@@ -1,8 +1,7 @@
-"""`voicemind voices`: lists the voices, and lets each be heard."""
+"""`voicemind voices` lists the voices, and plays or saves a sample of each."""
 
 import re
-import threading
-from collections.abc import Iterator
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,10 +23,10 @@ from voicemind.speaking.voices.choice import audition
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _ListedVoice:
     name: str
     note: str
-    at_hand: bool = True
+    usable: bool = True
 
 
 @click.command("voices")
@@ -60,10 +59,14 @@ def command(
     """
     tongue = languages.load(language)
     if not (names or try_all or text or save):
-        _list(tongue, models)
+        entries = _entries(tongue, models)
+        width = max(len(entry.name) for entry in entries)
+        for entry in entries:
+            click.echo(f"{entry.name:{width}}  {entry.note}")
+        click.echo("\nHear one with `voicemind voices NAME`, or all with `--try`. Play with `voicemind --voice NAME`.")
         return
     text = text or tongue.data.get("voice", {}).get("sample", "13, 30, 42.")
-    for name in names or [entry.name for entry in _entries(tongue, models) if entry.at_hand]:
+    for name in names or [entry.name for entry in _entries(tongue, models) if entry.usable]:
         sound = audition(name, tongue, models, logs.report, text, speed)
         if not len(sound):
             raise Problem("That text has no words to say. Give --text some.")
@@ -74,39 +77,27 @@ def command(
             _play(sound, loudspeaker)
 
 
-def _list(language: Language, models: Path) -> None:
-    entries = _entries(language, models)
-    width = max(len(entry.name) for entry in entries)
-    for entry in entries:
-        click.echo(f"{entry.name:{width}}  {entry.note}")
-    click.echo("\nHear one with `voicemind voices NAME`, or all with `--try`. Play with `voicemind --voice NAME`.")
-
-
-def _entries(language: Language, models: Path) -> list[_Entry]:
-    entries = [*_system_entries(language), *_piper_entries(language, models)]
+def _entries(language: Language, models: Path) -> list[_ListedVoice]:
+    entries = _system_entries(language)
+    for voice in piper.offered(language):
+        lacks = [] if piper.is_installed() else ["needs the [piper] extra"]
+        if not voice.model(models).is_file():
+            lacks.append(f"{downloads.megabytes(voice.size)} to download")
+        entries.append(_ListedVoice(voice.name, "; ".join([f"Piper: {voice.note}", *lacks]), usable=not lacks))
     if not entries:
         raise Problem(f"No voice here speaks {language.data['language']['name']}. {system.CURE}.")
     return entries
 
 
-def _system_entries(language: Language) -> Iterator[_Entry]:
+def _system_entries(language: Language) -> list[_ListedVoice]:
     with closing(Child()) as child:
         try:
             voices = system.suited(system.installed(child), language)
         except EngineFailure as failure:
             logs.report(f"The system's voices cannot be listed ({failure}). {system.CURE}.")
-            return
-    for voice in voices:
-        name = system.short_name(voice, voices)
-        yield _Entry(name, f"system: {voice.name}" + (", the default" if voice is voices[0] else ""))
-
-
-def _piper_entries(language: Language, models: Path) -> Iterator[_Entry]:
-    for voice in piper.offered(language):
-        lacks = [] if piper.is_installed() else ["needs the [piper] extra"]
-        if not voice.model(models).is_file():
-            lacks.append(f"{downloads.megabytes(voice.size)} to download")
-        yield _Entry(voice.name, "; ".join([f"Piper: {voice.note}", *lacks]), at_hand=not lacks)
+            return []
+    notes = [f"system: {voice.name}" + (", the default" if voice is voices[0] else "") for voice in voices]
+    return [_ListedVoice(system.short_name(voice, voices), note) for voice, note in zip(voices, notes, strict=True)]
 
 
 def _save(sound: Samples, folder: Path, name: str) -> Path:
@@ -122,25 +113,18 @@ def _save(sound: Samples, folder: Path, name: str) -> Path:
 def _play(sound: Samples, loudspeaker: str | None) -> None:
     from voicemind.audio.local import LocalRoom
 
-    # Silence before it, for the device to open and a Bluetooth speaker to wake, and after it, to reach the ear.
+    # The silence before lets a Bluetooth speaker wake, and the silence after lets the device's buffer empty.
     rest = np.pad(sound, (samples(0.7), samples(0.5)))
     troubles: list[str] = []
-    done = threading.Event()
 
     def pull(count: int) -> Samples:
         nonlocal rest
         block, rest = rest[:count], rest[count:]
-        if not len(rest):
-            done.set()
         return np.pad(block, (0, count - len(block)))
 
-    def fail(trouble: str) -> None:
-        troubles.append(trouble)
-        done.set()
-
-    with closing(LocalRoom(None, loudspeaker, fail, lambda _hearing: None)) as room:
+    with closing(LocalRoom(None, loudspeaker, troubles.append, lambda _hearing: None)) as room:
         room.open(pull, None)
-        while not done.wait(0.2):  # An endless wait is deaf to Ctrl-C on Windows.
-            pass
+        while len(rest) and not troubles:
+            time.sleep(0.05)
     if troubles:
         raise Problem(f"{troubles[0]} `--save DIR` writes the samples as files.")

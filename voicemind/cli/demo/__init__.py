@@ -1,4 +1,4 @@
-"""`voicemind demo`: a short game for one person to watch, with no phone and no sound card."""
+"""`voicemind demo` plays a short game for one person to watch, with no phone and no sound card."""
 
 from contextlib import closing
 from pathlib import Path

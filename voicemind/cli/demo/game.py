@@ -1,4 +1,4 @@
-"""The demo's players. They look at every hand, so that the story is the same whatever is dealt."""
+"""Scripts the demo's players. They look at every hand, so that the story is the same whatever is dealt."""
 
 import sys
 import time

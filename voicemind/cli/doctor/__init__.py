@@ -1,4 +1,4 @@
-"""`voicemind doctor`: checks all that a spoken game needs, and names the cure for what fails."""
+"""`voicemind doctor` checks all that a spoken game needs, and names the cure for what fails."""
 
 import shutil
 import textwrap
@@ -47,16 +47,16 @@ def command(
     """
     from voicemind.audio.local import LocalRoom
     from voicemind.audio.satellite import SatelliteRoom
-    from voicemind.cli.doctor.bench import Bench
     from voicemind.cli.doctor.findings import Mark, network
-    from voicemind.cli.doctor.visit import Ears, visit
+    from voicemind.cli.doctor.recorder import RoomRecorder
+    from voicemind.cli.doctor.sound_checks import HearingSetup, check_sound
     from voicemind.hearing.choice import open_recognizer, remember
     from voicemind.language.phrases import Phrasebook
     from voicemind.speaking.voices.choice import open_voice
 
-    bench = Bench(partial(SatelliteRoom, satellite) if satellite else partial(LocalRoom, microphone, loudspeaker))
+    open_room = partial(SatelliteRoom, satellite) if satellite else partial(LocalRoom, microphone, loudspeaker)
     phrasebook = Phrasebook(languages.load(language), settings.current().phrases)
-    ears = Ears(
+    setup = HearingSetup(
         phrasebook,
         partial(open_recognizer, phrasebook=phrasebook, models=models, data=data, model=model, report=report),
         None if model else partial(remember, data, language),
@@ -65,7 +65,8 @@ def command(
     width = max(shutil.get_terminal_size((120, 0)).columns - 20, 30)
     failures = 0
     with closing(open_voice(voice, phrasebook.language, models, report)) as speaking:
-        for finding in chain([network(host, port, address)], visit(bench, speaking, ears, recognizer)):
+        sound = check_sound(RoomRecorder(open_room), speaking, setup, recognizer)
+        for finding in chain([network(host, port, address)], sound):
             failures += finding.mark is Mark.BAD
             text = f"\n{'':19}".join(textwrap.wrap(finding.text, width, break_on_hyphens=False))
             click.echo(f"{click.style(f'{finding.mark:5}', fg=colours[finding.mark])} {finding.subject:12} {text}")

@@ -1,4 +1,4 @@
-"""What `voicemind doctor` makes of each measurement, and the cure for each failure."""
+"""Judges each of `voicemind doctor`'s measurements, and names the cure for each failure."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def network(host: str, port: int, address: str | None) -> Finding:
 
 
 def loudspeaker(delay: float | None, heard_by_user: bool | None) -> Finding:
-    """`delay` is that of its echo, if there was one. The user is asked only if there was none."""
+    """Judge the loudspeaker by the delay of its echo or, if there was no echo, by whether the user heard it."""
     cure = "Turn the volume up, or choose another with --loudspeaker: `voicemind devices` lists them."
     if delay is not None and delay > _SLOW:
         text = f"Its sound takes {delay:.1f} s to come back, so ticks will be late. A cable is quicker than a radio."
@@ -61,7 +61,7 @@ def loudspeaker(delay: float | None, heard_by_user: bool | None) -> Finding:
 
 
 def echo(heard: Samples, utterances: Sequence[Heard]) -> Finding:
-    """Of a stretch in which only the hub spoke."""
+    """Judge the echo cancelling by a recording in which only the hub spoke."""
     cure = "Turn the loudspeaker down, or move it away from the microphone."
     if any(utterance.intents or utterance.doubtful for utterance in utterances):
         text = f"The hub took a command while it spoke. If nobody else was talking: {cure}"
@@ -74,7 +74,7 @@ def echo(heard: Samples, utterances: Sequence[Heard]) -> Finding:
 
 
 def microphone(answers: Sequence[Samples]) -> Finding:
-    """Of stretches in which the user was asked to speak."""
+    """Judge the microphone's level by the recordings in which the user was asked to speak."""
     heard = np.concatenate(answers)
     tenth = HEARING_RATE // 10
     if len(heard) < tenth or not heard.any():

@@ -1,4 +1,4 @@
-"""`voicemind history`: lists, exports and forgets games. All of it works while a hub runs."""
+"""`voicemind history` lists, exports and forgets games. All of it works while a hub runs."""
 
 import json
 import sqlite3
@@ -43,7 +43,7 @@ def command(
         if forget is not None or forget_all:
             _forget(connection, data, name, asking=not yes)
         elif name and not history.knows(name):
-            raise _stranger(history, name)
+            raise _unknown_player(history, name)
         elif as_json:
             click.echo(json.dumps(text.export(history.games(name), history.teams(name))))
         else:
@@ -54,7 +54,7 @@ def command(
 
 @contextmanager
 def _opened(data: Path) -> Iterator[sqlite3.Connection]:
-    """Where no hub has run yet, an empty history stands in, so that looking creates nothing."""
+    """Open the history, or an empty one in memory if no hub has run yet, so that looking creates no file."""
     try:
         path = find_file(data)
         if path.exists() and path.stat().st_size:
@@ -64,7 +64,7 @@ def _opened(data: Path) -> Iterator[sqlite3.Connection]:
             with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
                 connection.executescript(database.SCHEMA)
                 yield connection
-    except BrokenPipeError:  # As with `| head`. Click ends quietly.
+    except BrokenPipeError:  # This comes from `| head`, not from the database, and click ends quietly on it.
         raise
     except (sqlite3.Error, OSError) as error:
         if database.is_damage(error):
@@ -97,7 +97,7 @@ def _forget(connection: sqlite3.Connection, data: Path, player: str | None, *, a
     else:
         forgetting.scrub(connection)
         done = True
-        text.show(str(_stranger(history, player)) if player else "There is nothing to forget.")
+        text.show(str(_unknown_player(history, player)) if player else "There is nothing to forget.")
     for copy in forgetting.copies(data):
         text.show(f"{copy} was left as it is, and may hold names too. Delete it if you do not need it.")
     if not done:
@@ -116,7 +116,7 @@ def _confirm() -> None:
         raise Problem("Nothing was forgotten. To go ahead without the question, add --yes.")
 
 
-def _stranger(history: History, name: str) -> Problem:
+def _unknown_player(history: History, name: str) -> Problem:
     near = get_close_matches(name.casefold(), history.names(), n=1)
     advice = f"Did you mean {plain(near[0])}?" if near else "`voicemind history --all` lists the names."
     return Problem(f"Nobody called {name} is in the history. {advice}")

@@ -1,4 +1,4 @@
-"""The history as lines for a terminal, and as JSON."""
+"""Formats the history as lines for a terminal, and as JSON."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -32,7 +32,7 @@ def teams(latest: Sequence[Team], total: int) -> Iterator[str]:
 
 
 def export(played: Sequence[Game], records: Sequence[Team]) -> dict[str, Any]:
-    """Other programs rely on these keys: add to them freely, but change none within one `EXPORT_FORMAT`."""
+    """Return the history for JSON. Programs rely on its keys, so change none within one `EXPORT_FORMAT`."""
     return {
         "format": EXPORT_FORMAT,
         "games": [
@@ -58,7 +58,7 @@ def counted(number: int, thing: str) -> str:
 
 
 def show(text: str) -> None:
-    """On Windows, output that goes to a file may be in a code page that lacks a name's letters."""
+    """Print the text, escaping the letters that the output's code page lacks, as a file's may on Windows."""
     encoding = sys.stdout.encoding or "utf-8"
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding))
 
@@ -68,7 +68,7 @@ def _heading(title: str, shown: int, total: int) -> str:
 
 
 def _team(game: Game, *remarks: str) -> str:
-    """It ends its line, so that wide or right-to-left letters cannot upset the columns."""
+    """Describe who played. Put this last in a line, where wide or right-to-left letters cannot upset the columns."""
     members = [*map(plain, game.players), *([counted(game.bots, "bot")] if game.bots else [])]
     notes = [
         *(["face down"] if game.face_down else []),

@@ -1,4 +1,4 @@
-"""`voicemind service`: starts the hub at boot, as a game speaker with no screen."""
+"""`voicemind service` starts the hub at boot, as a game speaker with no screen."""
 
 import os
 import shlex
@@ -50,7 +50,7 @@ def command(context: click.Context, action: str, hub_options: tuple[str, ...], f
 
 
 def _hub_arguments(hub: click.Command, given: tuple[str, ...]) -> list[str]:
-    """Checked now, since a mistake found at boot has no screen to show on. Paths are made absolute."""
+    """Return the hub's arguments with absolute paths. They are checked now, as an error at boot has no screen."""
     chosen = settings.current().path
     arguments = ["--settings", str(chosen)] if chosen and chosen != settings.usual_path() else []
     with hub.make_context("voicemind", [*arguments, *given]) as context:

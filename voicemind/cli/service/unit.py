@@ -1,4 +1,4 @@
-"""The text of the systemd unit that makes a machine a game speaker."""
+"""Writes the text of the systemd unit that makes a machine a game speaker."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from voicemind.errors import Problem
 
 MARK = "# Written by `voicemind service install`"
 
-# A system unit, because only those can wait for the network. It starts the user's own manager too, since that is
+# It is a system unit, as only those can wait for the network. It starts the user's own manager too, since that is
 # where PipeWire and PulseAudio live, and with them every Bluetooth speaker.
 _UNIT = """\
 {mark}, format 1. Installing again replaces this file.
@@ -42,13 +42,13 @@ def unit_text(python: str, arguments: Sequence[str], uid: int, variables: Mappin
     return _UNIT.format(
         mark=MARK,
         uid=uid,
-        environment="\n".join(f"Environment={_word(f'{name}={value}')}" for name, value in environment.items()),
-        command=" ".join(_word(word).replace("$", "$$") for word in command),
+        environment="\n".join(f"Environment={_quoted(f'{name}={value}')}" for name, value in environment.items()),
+        command=" ".join(_quoted(word).replace("$", "$$") for word in command),
     )
 
 
-def _word(text: str) -> str:
-    """One word as systemd reads it, whatever spaces, quotes or % it holds."""
+def _quoted(text: str) -> str:
+    """Quote the text so that systemd reads it as one word, whatever spaces, quotes or % it holds."""
     if not text.isprintable():
         raise Problem(f"{text!r} holds a control character, which a unit file cannot. Take it out.")
     if re.fullmatch(r"[\w@+=:,./-]+", text):

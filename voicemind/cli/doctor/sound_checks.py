@@ -1,4 +1,4 @@
-"""The steps of `voicemind doctor` that need sound: the hub speaks, and then the user does."""
+"""Runs the checks of `voicemind doctor` that need sound: the hub speaks, and then the user does."""
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -9,8 +9,8 @@ import click
 
 from voicemind.audio.sound import Samples
 from voicemind.cli.doctor import findings
-from voicemind.cli.doctor.bench import Bench
 from voicemind.cli.doctor.findings import Finding, Mark
+from voicemind.cli.doctor.recorder import RoomRecorder
 from voicemind.errors import Problem
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
@@ -22,21 +22,21 @@ from voicemind.speaking.voices.choice import Voice, recite
 
 
 @dataclass(frozen=True)
-class Ears:
+class HearingSetup:
     phrasebook: Phrasebook
     open: Callable[[str], Recognizer]
-    remember: Callable[[str], None] | None  # None if the user has named a model, which leaves nothing to choose.
+    remember: Callable[[str], None] | None  # A named model leaves nothing to choose, and then this is None.
 
 
-def visit(bench: Bench, voice: Voice, ears: Ears, wanted: str) -> Iterator[Finding]:
+def check_sound(recorder: RoomRecorder, voice: Voice, setup: HearingSetup, wanted: str) -> Iterator[Finding]:
     recognizer = None
     try:
-        recognizer = None if wanted == "none" else ears.open(wanted)
+        recognizer = None if wanted == "none" else setup.open(wanted)
         yield Finding(Mark.GOOD, "Model", f"Hearing with {recognizer.name}." if recognizer else "None was asked for.")
     except Problem as problem:
         yield Finding(Mark.BAD, "Model", str(problem))
 
-    language = ears.phrasebook.language
+    language = setup.phrasebook.language
     wording = Wording(language)
     if recognizer:
         wording.can_hear = recognizer.can_hear
@@ -47,50 +47,50 @@ def visit(bench: Bench, voice: Voice, ears: Ears, wanted: str) -> Iterator[Findi
         yield Finding(Mark.BAD, "Voice", str(problem))
         speech = compose(Cue.WON)
 
-    with closing(bench):
-        bench.open()
-        yield from _hub_speaks(bench, speech, recognizer)
-        answers = {phrase: _ask(bench, phrase) for phrase in phrases if bench.hearing}
-        yield from _faults(bench)
+    with closing(recorder.room):
+        recorder.open()
+        yield from _check_loudspeaker(recorder, speech, recognizer)
+        answers = {phrase: _ask(recorder, phrase) for phrase in phrases if recorder.room.hearing}
+        yield from _faults(recorder)
     if answers:
         yield findings.microphone(list(answers.values()))
     if recognizer and len(answers) == len(phrases) and any(answer.any() for answer in answers.values()):
-        yield from understand(answers, recognizer, ears)
+        yield from check_phrases(answers, recognizer, setup)
 
 
-def _hub_speaks(bench: Bench, speech: Samples, recognizer: Recognizer | None) -> Iterator[Finding]:
-    yield from _faults(bench)
-    if not bench.speaking:
+def _check_loudspeaker(recorder: RoomRecorder, speech: Samples, recognizer: Recognizer | None) -> Iterator[Finding]:
+    yield from _faults(recorder)
+    if not recorder.room.speaking:
         return
     click.echo("Keep quiet for a moment, while the hub speaks.")
-    take = bench.play(speech)
-    delay = bench.echo.delay
+    recording = recorder.play(speech)
+    delay = recorder.echo.delay
     asked = delay is None and sys.stdin.isatty()
     yield findings.loudspeaker(delay, click.confirm("Did you hear it?", default=None) if asked else None)
-    if recognizer and take.heard.any():
-        yield findings.echo(take.heard, list(listen_to([take.filtered], recognizer)))
+    if recognizer and recording.heard.any():
+        yield findings.echo(recording.heard, list(listen_to([recording.filtered], recognizer)))
 
 
-def _faults(bench: Bench) -> Iterator[Finding]:
-    while bench.faults:
-        yield Finding(Mark.BAD, "Devices", bench.faults.pop(0))
+def _faults(recorder: RoomRecorder) -> Iterator[Finding]:
+    while recorder.faults:
+        yield Finding(Mark.BAD, "Devices", recorder.faults.pop(0))
 
 
-def _ask(bench: Bench, phrase: str) -> Samples:
+def _ask(recorder: RoomRecorder, phrase: str) -> Samples:
     click.echo(f'From your seat at the table, say: "{phrase}"')
-    return bench.ask(compose(Cue.CARD)).filtered
+    return recorder.ask(compose(Cue.CARD)).filtered
 
 
-def understand(answers: Mapping[str, Samples], recognizer: Recognizer, ears: Ears) -> Iterator[Finding]:
-    """If a phrase is missed, the other recogniser gets the same recordings, and is kept if it does better."""
-    missed = _missed(answers, recognizer, ears.phrasebook)
-    if missed and ears.remember:
+def check_phrases(answers: Mapping[str, Samples], recognizer: Recognizer, setup: HearingSetup) -> Iterator[Finding]:
+    """Report which phrases were understood. After a miss, try the other recogniser, and keep it if it does better."""
+    missed = _missed(answers, recognizer, setup.phrasebook)
+    if missed and setup.remember:
         other = "whisper" if recognizer.name == "vosk" else "vosk"
         click.echo(f"Trying {other} on the same sound.")
         try:
-            missed_by_other = _missed(answers, ears.open(other), ears.phrasebook)
+            missed_by_other = _missed(answers, setup.open(other), setup.phrasebook)
             if len(missed_by_other) < len(missed):
-                ears.remember(other)
+                setup.remember(other)
                 text = f"You are heard better by {other}. The hub will use it, unless --recognizer names another."
                 yield Finding(Mark.NOTE, "Model", text)
                 yield findings.phrases(other, missed_by_other)

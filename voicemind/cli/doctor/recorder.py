@@ -1,4 +1,4 @@
-"""Lets `voicemind doctor` play and listen step by step, through the same room and echo filter as the hub."""
+"""Plays sounds and records the room for `voicemind doctor`, through the same devices and echo filter as the hub."""
 
 import threading
 import time
@@ -17,49 +17,39 @@ _TO_ANSWER = 8.0
 
 
 @dataclass(frozen=True)
-class Take:
-    """A stretch of sound. It stays in memory."""
+class RoomRecording:
+    """This holds what the microphone heard, before and after the echo filter. It is never saved."""
 
     heard: Samples
     filtered: Samples
 
 
-class Bench:
+class RoomRecorder:
     def __init__(self, open_room: Callable[[Callable[[str], None], Callable[[bool], None]], Room]) -> None:
-        self.faults: list[str] = []  # In the room's own words, with their cures.
+        self.faults: list[str] = []  # The room words these itself, each with its cure.
         self._deaf = False
         self._lock = threading.Lock()
         self._playing: Samples = np.zeros(0, np.float32)
         self._heard: list[Samples] = []
         self._filtered: list[Samples] = []
         self.echo = EchoFilter(lambda samples, _at: self._filtered.append(samples))
-        self._room = open_room(self.faults.append, self._changed)
-
-    @property
-    def hearing(self) -> bool:
-        return self._room.hearing
-
-    @property
-    def speaking(self) -> bool:
-        return self._room.speaking
+        self.room = open_room(self.faults.append, self._changed)
 
     def open(self) -> None:
-        self._room.open(self._pull, self._hear)
-        _wait(lambda: self.hearing or self._deaf, _OPENING)
-        _wait(lambda: self.speaking or len(self.faults) > self._deaf, 1)
+        """Open the room, and wait until the microphone and the loudspeaker have each started or failed."""
+        self.room.open(self._pull, self._hear)
+        _wait(lambda: self.room.hearing or self._deaf, _OPENING)
+        _wait(lambda: self.room.speaking or len(self.faults) > self._deaf, 1)
 
-    def close(self) -> None:
-        self._room.close()
-
-    def play(self, sound: Samples) -> Take:
-        """Also waits for the latest possible echo."""
+    def play(self, sound: Samples) -> RoomRecording:
+        """Play the sound, and record until its latest possible echo has arrived."""
         self._start(sound)
         _wait(lambda: not len(self._playing), len(sound) / SPEAKING_RATE + _OPENING)
-        time.sleep(LONGEST / HEARING_RATE + 0.5 if self.hearing else 0.5)
-        return self._take()
+        time.sleep(LONGEST / HEARING_RATE + 0.5 if self.room.hearing else 0.5)
+        return self._recording()
 
-    def ask(self, prompt: Samples) -> Take:
-        """Plays the prompt, and listens until someone has spoken and stopped."""
+    def ask(self, prompt: Samples) -> RoomRecording:
+        """Play the prompt, and record until someone has spoken and stopped."""
         self._start(prompt)
         cutter, fed, pieces = Cutter(), 0, 0
 
@@ -73,15 +63,15 @@ class Bench:
             return False
 
         _wait(answered, _TO_ANSWER)
-        return self._take()
+        return self._recording()
 
     def _start(self, sound: Samples) -> None:
         with self._lock:
             self._heard, self._filtered, self._playing = [], [], sound
 
-    def _take(self) -> Take:
+    def _recording(self) -> RoomRecording:
         nothing = np.zeros(0, np.float32)
-        return Take(np.concatenate([nothing, *self._heard]), np.concatenate([nothing, *self._filtered]))
+        return RoomRecording(np.concatenate([nothing, *self._heard]), np.concatenate([nothing, *self._filtered]))
 
     def _pull(self, count: int) -> Samples:
         with self._lock:
