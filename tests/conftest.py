@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import settings
 
 from tests.support.hub import Hub, free_port
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -56,7 +56,7 @@ class Screen:
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
         began = time.time()
         for moment in (began, began + gap):
-            time.sleep(max(0, moment - time.time()))
+            time.sleep(max(0, moment - time.time()))  # The page and the hub act in the gap, as under a real finger.
             for kind in ("mousePressed", "mouseReleased"):
                 input_.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": moment, **place})
 

@@ -33,6 +33,13 @@ navigator.vibrate = pattern => felt.buzzes.push(pattern.join());
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (at) { felt.notes.push(this.frequency.value); start.call(this, at); };
 """
+# Lets a test skip the wait before a press counts. Playwright's own clock would also hurry the socket's heartbeat.
+CLOCK = """
+window.skipped = 0;
+const realNow = performance.now.bind(performance);
+performance.now = () => realNow() + skipped;
+Object.defineProperty(Event.prototype, "timeStamp", { get: () => performance.now() });
+"""
 CHOICES = {"reader": "use my screen reader", "voice": "use this phone’s voice"}
 SETTLED_MS = 1100
 
@@ -73,7 +80,7 @@ class Listener:
         return int(text) if text.isdigit() else None
 
     def space(self):
-        self.page.wait_for_timeout(SETTLED_MS)
+        self.page.evaluate("ms => { skipped += ms }", SETTLED_MS)
         self.keys.press("Space")
 
 
@@ -96,35 +103,34 @@ def lay_the_level_by_ear(players, watcher):
 
 
 def test_levels_a_mistake_and_a_shuriken_are_played_by_keyboard_on_what_the_page_says(hub, devices):
-    players = ana, ben = [Listener(devices.open(hub.url(), script=EARS), way) for way in ("reader", "voice")]
+    hub.deal([20], [60])
+    hub.deal([45, 90], [15, 70])
+    hub.deal([10, 40, 70], [20, 50, 80])
+    players = ana, ben = [Listener(devices.open(hub.url(), script=EARS + CLOCK), way) for way in ("reader", "voice")]
     ana.sit_down("Ana")
     ben.sit_down("Ben")
     watcher = hub.phone()
     watcher.sees(lambda view: all(player["eyes_free"] for player in view["players"]))
     silent_from = len(ben.said("reader"))
     ana.space()
-    for level in (1, 2):
-        assert [len(player.hears_hand()) for player in players] == [level, level]
+    for hands in ([[20], [60]], [[45, 90], [15, 70]]):
+        assert [player.hears_hand() for player in players] == hands
         lay_the_level_by_ear(players, watcher)
-    hands = {player: player.hears_hand() for player in players}
+    assert [player.hears_hand() for player in players] == [[10, 40, 70], [20, 50, 80]]
     watcher.sees(level=3, lives=2, shurikens=2)
 
     ana.keys.press("s")
     ben.hears("Use a shuriken")
     ben.keys.press("y")
-    assert [player.hears_hand() for player in players] == [hands[player][1:] for player in players]
+    assert [player.hears_hand() for player in players] == [[40, 70], [50, 80]]
 
-    upcoming = get_ready_by_ear(players)
-    slow, hasty = sorted(players, key=upcoming.get)
-    hasty.space()
-    kept = [card for card in hands[slow][1:] if card > upcoming[hasty]]
-    assert (slow.hears_hand(), hasty.hears_next(), hasty.hears_hand()) == (kept, hands[hasty][2], hands[hasty][2:])
-    hasty.keys.press("h")
-    assert hasty.hears_hand() == hands[hasty][2:]
-    hasty.keys.press("t")
-    assert re.fullmatch(
-        rf"Top card: {upcoming[hasty]}\. \d cards? to go\. 1 life, 1 shuriken\. Level 3 of 12\.", hasty.hears("Top")
-    )
+    assert get_ready_by_ear(players) == {ana: 40, ben: 50}
+    ben.space()
+    assert (ana.hears_hand(), ben.hears_next(), ben.hears_hand()) == ([70], 80, [80])
+    ben.keys.press("h")
+    assert ben.hears_hand() == [80]
+    ben.keys.press("t")
+    assert ben.hears("Top") == "Top card: 50. 2 cards to go. 1 life, 1 shuriken. Level 3 of 12."
 
     lay_the_level_by_ear(players, watcher)
     watcher.sees(level=4, lives=2)
@@ -150,13 +156,9 @@ def choose(screen, words):
 def test_no_card_reaches_a_screen_reader_or_a_voice_until_headphones_are_confirmed(hub, wifi, devices):
     screen = devices.open(wifi.url, script=EARS).join("Ana")
     ana, ben = hub.phone(token=screen.token), hub.phone("Ben")
-    while not ana.view["hand"] or ana.view["hand"][0] <= 12:  # Such a number may also be a level or a count.
-        ana.send("quit")
-        ana.send("yes")
-        ana.sees(phase="lobby")
-        ana.send("start")
-        ana.sees(phase="focus")
-    [card] = ana.view["hand"]
+    card = 42  # It cannot also be a level or a count.
+    hub.deal([card], [60])
+    ana.send("start")
     open_play(ana, ben)
     expect(screen.button("Play")).to_be_enabled()
     screen.page.keyboard.press("h")
@@ -225,6 +227,7 @@ def test_a_phone_with_no_voice_borrows_the_hubs_and_nobody_else_gets_it(hub, dev
 def test_opening_a_card_a_mistake_and_a_vote_each_sound_feel_and_look_their_own(hub, devices):
     screen = devices.open(hub.url(), script=FELT).join("Ana")
     ana, ben = hub.phone(token=screen.token), hub.phone("Ben")
+    hub.deal([10, 40, 70], [20, 50, 80])
     ana.send("start")
     for _ in range(2):
         play_level(ana, ben)
@@ -243,15 +246,10 @@ def test_opening_a_card_a_mistake_and_a_vote_each_sound_feel_and_look_their_own(
 
     open_play(ana, ben)
     signals = [signalled()]
-    first, *_ = sorted((ana, ben), key=lambda phone: phone.view["hand"])
-    card = first.view["hand"][0]
-    first.send("play", card=card)
+    ana.send("play", card=10)
     signals.append(signalled())
-    expect(screen.page.locator(".stack")).to_have_text(str(card))
-    for phone in (ana, ben):
-        phone.sees(pile=[card])
-    hasty = max((ana, ben), key=lambda phone: phone.view["hand"])
-    hasty.send("play", card=hasty.view["hand"][0])
+    expect(screen.page.locator(".stack")).to_have_text("10")
+    ana.send("play", card=40)
     screen.shows("came too soon")
     signals.append(signalled())
     ben.send("shuriken")

@@ -11,24 +11,19 @@ LOCK = """locked => {
 }"""
 
 
-def dealt(hub, screen, ana_is_lower=None):
-    """Level 1 for Ana, who has this page, and Ben, whose socket is returned."""
+def dealt(hub, screen, ana=20, ben=60):
+    """Deal level 1 to Ana, who has this page, and to Ben, whose socket is returned."""
+    hub.deal([ana], [ben])
     screen.join("Ana")
-    ben = hub.phone("Ben")
-    while True:
-        ben.send("start")
-        ben.sees(phase="focus")
-        screen.at_level(1)
-        if ana_is_lower in (None, screen.hand < ben.view["hand"]):
-            return ben
-        ben.send("quit")
-        ben.send("yes")
-        ben.sees(phase="lobby")
-        expect(screen.button("Start game")).to_be_visible()
+    socket = hub.phone("Ben")
+    socket.send("start")
+    socket.sees(phase="focus")
+    screen.at_level(1)
+    return socket
 
 
-def under_way(hub, screen, **deal):
-    ben = dealt(hub, screen, **deal)
+def under_way(hub, screen, **cards):
+    ben = dealt(hub, screen, **cards)
     get_ready([screen], [ben])
     expect(screen.button("Play")).to_be_enabled()
     return ben
@@ -37,10 +32,9 @@ def under_way(hub, screen, **deal):
 def test_a_reload_returns_to_the_same_seat_with_no_typing(hub, devices):
     screen = devices.open(hub.url())
     ben = under_way(hub, screen)
-    hand = screen.hand
     screen.page.reload()
     screen.at_level(1)
-    assert screen.hand == hand
+    assert screen.hand == [20]
     assert [(one["name"], one["connected"]) for one in hub.phone().view["players"]] == [("Ana", True), ("Ben", True)]
     assert ben.view["lives"] == 2
 
@@ -58,13 +52,12 @@ def test_a_second_tab_has_the_same_seat_until_it_asks_for_another(hub, devices):
 
 def test_a_tap_into_a_dead_socket_is_sent_again_on_a_new_one(hub, wifi, devices):
     screen = devices.open(wifi.url)
-    ben = under_way(hub, screen, ana_is_lower=True)
-    [card] = screen.hand
+    ben = under_way(hub, screen, ana=20, ben=60)
     wifi.kill_connections()
     screen.tap("Play")
     screen.page.evaluate(LOCK, False)
-    assert ben.sees(pile=[card])["phase"] == "playing"
-    expect(screen.page.locator(".stack")).to_have_text(str(card))
+    assert ben.sees(pile=[20])["phase"] == "playing"
+    expect(screen.page.locator(".stack")).to_have_text("20")
 
 
 def test_the_heartbeat_finds_a_dead_connection_and_the_page_says_so_until_it_is_back(hub, wifi, devices):
@@ -79,36 +72,33 @@ def test_the_heartbeat_finds_a_dead_connection_and_the_page_says_so_until_it_is_
 
 def test_a_locked_screen_costs_no_life(hub, devices):
     screen = devices.open(hub.url())
-    ben = under_way(hub, screen, ana_is_lower=True)
-    hand = ben.view["hand"]
+    ben = under_way(hub, screen, ana=20, ben=60)
     screen.page.evaluate(LOCK, True)
-    ben.send("play", card=hand[0])
+    ben.send("play", card=60)
     view = ben.sees(phase="focus")
-    assert (view["lives"], view["level"], view["hand"]) == (2, 1, hand)
+    assert (view["lives"], view["level"], view["hand"]) == (2, 1, [60])
 
 
 def test_a_held_card_that_is_sent_back_returns_to_the_hand(hub, wifi, devices):
     screen = devices.open(hub.url())
-    ben = under_way(hub, screen, ana_is_lower=False)
+    ben = under_way(hub, screen, ana=60, ben=20)
     sleeper = devices.open(wifi.url, script=f"sessionStorage['voicemind.1.token'] = '\"{ben.token}\"'")
     sleeper.at_level(1)
     ben.close()
-    hand = screen.hand
     with wifi.stalled():
         screen.tap("Play")
         expect(screen.button("Ready")).to_be_visible()
-    assert screen.hand == hand
+    assert screen.hand == [60]
     screen.shows("2 lives")
 
 
 def test_an_open_page_finds_a_killed_hub_again_by_itself(hub, devices):
     screen = devices.open(hub.url())
     token = under_way(hub, screen).token
-    hand = screen.hand
     hub.kill()
     screen.shows("Connection lost")
     get_ready([screen], [hub.start().phone(token=token)])
-    assert screen.hand == hand
+    assert screen.hand == [20]
 
 
 def test_a_hub_that_has_forgotten_the_seat_asks_for_the_name_and_one_with_a_new_code_for_the_code(
@@ -127,7 +117,6 @@ def test_a_hub_that_has_forgotten_the_seat_asks_for_the_name_and_one_with_a_new_
 def test_a_new_phone_gets_a_seat_back_once_the_table_agrees(hub, devices):
     screen = devices.open(hub.url())
     ben = under_way(hub, screen)
-    hand = ben.view["hand"]
     ben.close()
     screen.shows("Ben's phone has dropped out")
     spare = devices.open(hub.url())
@@ -138,7 +127,7 @@ def test_a_new_phone_gets_a_seat_back_once_the_table_agrees(hub, devices):
     spare.tap("I am Ben")
     screen.tap("Yes")
     expect(spare.button("Ready")).to_be_visible()
-    assert spare.hand == hand
+    assert spare.hand == [60]
 
 
 def test_a_latecomer_watches_and_sits_down_for_the_next_game(hub, devices):

@@ -1,11 +1,9 @@
 import json
-from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import TELEVISION, get_ready
-from tests.browser.tour import lay_in_order
 from tests.support.hub import open_play, play_level
 
 pytestmark = pytest.mark.slow
@@ -28,6 +26,9 @@ def test_three_phones_play_levels_a_mistake_and_a_shuriken_by_tapping(hub, devic
     screens = [devices.open(hub.url(), moving=name == "Ana").join(name) for name in ("Ana", "Ben", "Cy")]
     table, watcher = devices.open(hub.url("/table"), viewport=TELEVISION), hub.phone()
     assert table.page.get_by_role("img", name="QR code").evaluate("image => image.decode().then(() => true)")
+    hub.deal([50], [20], [80])
+    hub.deal([5, 62], [33, 34], [18, 100])
+    hub.deal([11, 24, 70], [30, 55, 85], [42, 61, 93])
     screens[0].tap("Start game")
     for level in (1, 2):
         get_ready(screens)
@@ -38,70 +39,52 @@ def test_three_phones_play_levels_a_mistake_and_a_shuriken_by_tapping(hub, devic
     assert table.hand == []
 
     get_ready(screens)
-    first, second, _ = lowest_first(screens)
-    laid = second.hand[0]
-    skipped = [card for card in first.hand if card < laid]
-    second.tap("Play")
+    screens[1].tap("Play")
     for screen in (*screens, table):
-        expect(screen.page.locator(".slip .card")).to_have_text([str(card) for card in (*skipped, laid)])
+        expect(screen.page.locator(".slip .card")).to_have_text(["11", "24", "30"])
         screen.shows("2 lives")
-    table.shows(f"{laid} came too soon")
+    table.shows("30 came too soon")
 
-    held = [screen.hand for screen in screens]
+    assert [screen.hand for screen in screens] == [[70], [55, 85], [42, 61, 93]]
     screens[0].tap("Shuriken")
     screens[0].shows("You have agreed")
     for screen in screens[1:]:
         screen.tap("Yes")
     for screen in screens:
         screen.shows("1 shuriken")
-    assert [screen.hand for screen in screens] == [hand[1:] for hand in held]
+    assert [screen.hand for screen in screens] == [[], [85], [61, 93]]
 
 
-def at_level_two(hub, screen):
-    """Ana has a socket as well as her page, to play quickly up to the moment that matters."""
+def playing_level_two(hub, screen, hand):
+    """Return a socket on Ana's seat, by which level 1 was played, once her page shows this hand."""
+    hub.deal(hand, [70, 80])
     screen.join("Ana")
     ana, ben = hub.phone(token=screen.token), hub.phone("Ben")
     ana.send("start")
     play_level(ana, ben)
     open_play(ana, ben)
-    return ana, ben
-
-
-def until_ana_holds(ana, ben, wanted):
-    """Plays on by socket until the two lowest cards at the table are hers and are as wanted."""
-    while True:
-        cards = sorted(ana.view["hand"] + ben.view["hand"])
-        for place, pair in enumerate(pairwise(cards[:-1])):
-            if set(pair) <= set(ana.view["hand"]) and wanted(*pair):
-                lay_in_order([ana, ben], place)
-                return pair
-        ana.send("refocus")
-        play_level(ana, ben)
-        if ana.view["phase"] == "won":
-            ana.send("start")
-        open_play(ana, ben)
+    screen.at_level(2)
+    expect(screen.page.locator(".face")).to_have_text(str(hand[0]))
+    return ana
 
 
 def test_a_double_tap_lays_one_card(hub, devices):
     screen = devices.open(hub.url())
-    ana, ben = at_level_two(hub, screen)
-    first, second = until_ana_holds(ana, ben, lambda low, high: high > low + 1)
-    expect(screen.page.locator(".face")).to_have_text(str(first))
+    ana = playing_level_two(hub, screen, [36, 38])
     screen.double_tap("Play", gap=0.2)
-    ana.sees(lambda view: first in view["pile"])
-    assert screen.hand[0] == second
+    ana.sees(pile=[36])
+    assert screen.hand == [38]
 
 
 def test_36_then_37_go_as_fast_as_a_double_tap(hub, devices):
     screen = devices.open(hub.url())
-    ana, ben = at_level_two(hub, screen)
-    first, second = until_ana_holds(ana, ben, lambda low, high: high == low + 1)
-    expect(screen.page.locator(".face")).to_have_text(str(first))
+    ana = playing_level_two(hub, screen, [36, 37])
     screen.double_tap("Play", gap=0.2)
-    assert ana.sees(lambda view: second in view["pile"])["pile"][-2:] == [first, second]
+    assert ana.sees(pile=[36, 37])["hand"] == []
 
 
 def seated(hub, screen):
+    hub.deal([20], [60])
     screen.join("Ana")
     ben = hub.phone("Ben")
     ben.send("start")
@@ -115,7 +98,7 @@ def test_a_double_tap_on_ready_plays_no_card(hub, devices):
     ben.send("ready")
     screen.double_tap("Ready", gap=0.2)
     expect(screen.button("Play")).to_be_enabled()
-    assert len(screen.hand) == 1
+    assert screen.hand == [20]
 
 
 def test_a_finger_that_came_down_on_ready_plays_no_card_when_it_lifts(hub, devices):
@@ -126,7 +109,7 @@ def test_a_finger_that_came_down_on_ready_plays_no_card_when_it_lifts(hub, devic
     hub.type("we're ready")
     expect(screen.button("Play")).to_be_enabled()
     screen.page.mouse.up()
-    assert len(screen.hand) == 1
+    assert screen.hand == [20]
 
 
 def test_a_tap_names_its_card_and_round_and_the_card_moves_before_the_hub_answers(hub, wifi, devices):
@@ -135,14 +118,14 @@ def test_a_tap_names_its_card_and_round_and_the_card_moves_before_the_hub_answer
     screen.page.goto(wifi.url)
     ben = seated(hub, screen)
     get_ready([screen], [ben])
-    [card], playing = screen.hand, ben.sees(phase="playing")["round"]
+    playing = ben.sees(phase="playing")["round"]
     expect(screen.button("Play")).to_be_enabled()
     with wifi.stalled():
         screen.tap("Play")
-        assert screen.page.locator(".flights").inner_text() == str(card)
+        assert screen.page.locator(".flights").inner_text() == "20"
         assert (screen.hand, ben.view["pile"]) == ([], [])
     expect(screen.page.locator(".flights")).to_be_empty()
-    assert [one for one in sent if one["type"] == "play"] == [{"type": "play", "card": card, "round": playing}]
+    assert [one for one in sent if one["type"] == "play"] == [{"type": "play", "card": 20, "round": playing}]
 
 
 @pytest.mark.parametrize("name", ["<img src=x id=mine>", "{level} $& &amp;"])

@@ -33,6 +33,9 @@ class Tour:
 
     def __init__(self, hub, devices):
         self.hub = hub
+        for level in range(1, 9):  # The cards go round the table, so a blunder always skips one in each other hand.
+            cards = [100 * place // (4 * level) for place in range(1, 4 * level + 1)]
+            hub.deal(*(cards[seat::4] for seat in range(4)))
         self.phone = devices.open(hub.url().split("?")[0])
         self.table = devices.open(hub.url("/table").split("?")[0], viewport=TELEVISION)
 
@@ -98,7 +101,7 @@ class Tour:
         self.sockets.append(self.hub.phone(token=gone.token))
 
     def _ending(self):
-        while self.ana.view["level"] < 8:
+        for _level in range(4, 8):
             play_level(*self.sockets)
         open_play(*self.sockets)
         self._switch_eyes_free()
@@ -132,13 +135,9 @@ class Tour:
         self.ana.send("yes")
         for socket in self.sockets:
             socket.sees(level=1)
-        while self.ana.view["phase"] != "lost":
+        for _life in range(4):
             open_play(*self.sockets)
-            if sum(bool(socket.view["hand"]) for socket in self.sockets) > 1:
-                blunder(self.sockets)
-            else:
-                self.ana.send("refocus")
-                play_level(*self.sockets)
+            blunder(self.sockets)
         yield "lost", "Out of lives"
 
     def _real_cards(self):

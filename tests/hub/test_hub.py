@@ -29,31 +29,35 @@ def test_four_phones_play_to_a_win_and_on_into_blind_mode(start_hub):
 
 def test_typed_lines_play_to_a_loss(start_hub):
     hub = start_hub()
-    ana, ben = started(hub, "Ana", "Ben")
-    for lives in (2, 1):
-        hands = [phone.sees(phase="focus", lives=lives)["hand"] for phone in (ana, ben)]
+    hub.deal([20], [60])
+    hub.deal([15, 70], [45, 90])
+    ana, _ = started(hub, "Ana", "Ben")
+    for lives, too_soon in ((2, 60), (1, 45)):
+        ana.sees(phase="focus", lives=lives)
         hub.type("we're ready")
-        hub.type(f"I play {max(hand[0] for hand in hands)}")
+        hub.type(f"I play {too_soon}")
     hub.says("That was your last life")
     ana.sees(phase="lost", lives=0)
 
 
 def test_no_private_card_is_in_the_hubs_lines_warnings_or_log(start_hub):
     hub = start_hub()
+    hands = [23, 41, 67, 88], [35, 52, 74, 96]  # None could also be a level or a count.
+    hub.deal(*hands)
     phones = started(hub, "Ana", "Ben")
     for _ in range(3):
         play_level(*phones)
     hub.says(r"Level 4\.")
     first = len(hub.lines)
     open_play(*phones)
-    secret = {str(card) for phone in phones for card in phone.view["hand"] if card > 12}
+    assert tuple(phone.view["hand"] for phone in phones) == hands
+    secret = {str(card) for hand in hands for card in hand}
     for sentence in ("status", "how many cards are left", "help", "use shuriken", "no", "who isn't ready"):
         hub.type(sentence)
     hub.says("We are waiting for")
     hub.stop()
     logged = [line.split(": ", 1)[-1] for line in (hub.data / "voicemind.log").read_text().splitlines()[1:]]
     written = " ".join([*hub.lines[first:], *hub.warnings, *logged])
-    assert secret
     assert not secret & {word.strip(".,!?:") for word in written.split()}
     assert phones[0].token not in written
 
@@ -89,15 +93,16 @@ def test_a_signal_stops_it_cleanly(start_hub, name):
 
 def test_after_a_kill_the_same_command_resumes_with_the_same_code(start_hub):
     hub = start_hub(code=None)
+    hub.deal([15, 70], [45, 90])
     ana, ben = started(hub, "Ana", "Ben")
     play_level(ana, ben)
     open_play(ana, ben)
-    code, hand = hub.code, ana.view["hand"]
+    code = hub.code
     hub.kill()
     hub.start()
     hub.says("Your game is safe, at level 2")
     assert hub.code == code
-    hub.phone(token=ana.token).sees(phase="focus", hand=hand)
+    hub.phone(token=ana.token).sees(phase="focus", hand=[15, 70])
 
 
 @pytest.mark.slow

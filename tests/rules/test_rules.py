@@ -31,8 +31,6 @@ from voicemind.rules import (
     try_again,
 )
 
-CHANCE = Random(1)
-
 
 def playing(*hands, level=4, levels=12, lives=3, shurikens=1, face_down=False, house_rules=()):
     progress = Progress(level, levels, lives, shurikens, face_down, frozenset(house_rules))
@@ -42,7 +40,7 @@ def playing(*hands, level=4, levels=12, lives=3, shurikens=1, face_down=False, h
 def after(game, *moves):
     events = ()
     for move in moves:
-        game, events = rules.apply(game, move, CHANCE)
+        game, events = rules.apply(game, move, Random(1))
     return game, events
 
 
@@ -64,7 +62,7 @@ def test_the_example_in_the_package_runs():
 
 @pytest.mark.parametrize(("players", "levels", "lives"), [(2, 12, 2), (3, 10, 3), (4, 8, 4)])
 def test_the_table_size_sets_levels_and_lives(players, levels, lives):
-    game = new_game(range(players), CHANCE)
+    game = new_game(range(players), Random(1))
     assert game.progress == Progress(1, levels, lives, 1)
     assert [len(hand) for hand in game.hands.values()] == [1] * players
 
@@ -72,18 +70,18 @@ def test_the_table_size_sets_levels_and_lives(players, levels, lives):
 @pytest.mark.parametrize(("players", "house_rules"), [(1, ()), (5, ()), (7, [HouseRule.BIG_TABLE])])
 def test_other_table_sizes_are_refused(players, house_rules):
     with pytest.raises(Refused):
-        new_game(range(players), CHANCE, house_rules)
+        new_game(range(players), Random(1), house_rules)
 
 
 def test_play_opens_only_when_everyone_is_ready():
-    game = new_game([1, 2], CHANCE)
+    game = new_game([1, 2], Random(1))
     assert refusal(game, Ready(1), Open()) == "not_ready"
     assert refusal(game, Ready(1), Ready(2), Lay(1, game.hands[1][0])) == "not_open"
     assert after(game, Ready(1), Ready(2), Open())[0].stage is Stage.PLAYING
 
 
 def test_refocus_clears_every_ready():
-    assert after(new_game([1, 2], CHANCE), Ready(1), Refocus())[0].ready == set()
+    assert after(new_game([1, 2], Random(1)), Ready(1), Refocus())[0].ready == set()
 
 
 @pytest.mark.parametrize(
@@ -140,12 +138,12 @@ def test_a_team_holds_at_most_five_lives_and_three_shurikens(level):
 def test_the_last_levels_reward_counts_and_is_carried_into_blind_mode():
     game, events = after(playing([1], [], level=8, levels=8), Lay(1, 1))
     assert events[1:] == (Completed(8, Reward.SHURIKEN), Won())
-    assert play_blind(game, CHANCE).progress == Progress(1, 8, 3, 2, face_down=True)
+    assert play_blind(game, Random(1)).progress == Progress(1, 8, 3, 2, face_down=True)
 
 
 def test_blind_mode_is_only_carried_on_from_a_win():
     with pytest.raises(Refused):
-        play_blind(playing([1], [2]), CHANCE)
+        play_blind(playing([1], [2]), Random(1))
 
 
 def test_a_shuriken_needs_everyone_even_the_empty_handed():
@@ -220,15 +218,15 @@ def test_a_face_down_card_sinks_only_below_the_higher_cards_that_it_is_given():
 
 
 def test_the_blind_start_house_rule_begins_face_down():
-    assert new_game([1, 2], CHANCE, [HouseRule.BLIND_START]).progress.face_down
+    assert new_game([1, 2], Random(1), [HouseRule.BLIND_START]).progress.face_down
 
 
 def test_only_a_gentle_game_tries_a_lost_level_again():
     lost, _ = after(playing([50], [40], lives=1, house_rules=[HouseRule.GENTLE]), Lay(1, 50))
-    again = try_again(lost, CHANCE)
+    again = try_again(lost, Random(1))
     assert (again.stage, again.progress.level, again.progress.lives, again.cards_left) == (Stage.FOCUS, 4, 2, 8)
     with pytest.raises(Refused):
-        try_again(replace(lost, progress=replace(lost.progress, house_rules=frozenset())), CHANCE)
+        try_again(replace(lost, progress=replace(lost.progress, house_rules=frozenset())), Random(1))
 
 
 def test_printing_a_game_shows_no_hand():

@@ -10,10 +10,13 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
+
+from tests.support.seeded import DEALS_VARIABLE
 
 PATIENCE = 30
 ROOT = Path(__file__).parents[2]
@@ -39,7 +42,7 @@ def until(condition, what="the condition", seconds=PATIENCE):
 class Hub:
     """Deaf and mute unless `quiet=False`. `start` after `kill` or `stop` runs the same command again.
 
-    The same `seed` gives the same deals. `program` runs in place of the seeded command.
+    `deal` states the cards, and `seed` decides the other deals. `program` runs in place of the seeded command.
     """
 
     def __init__(self, *options, data, quiet=True, code="tiger", port=None, env=None, program=None, cwd=ROOT, seed=1):
@@ -62,9 +65,12 @@ class Hub:
         self.stop()
 
     def start(self):
-        pipe = subprocess.PIPE
+        self._scratch, self._deals = TemporaryDirectory(), {}
+        self._deals_file = Path(self._scratch.name, "deals.json")
+        self._deals_file.write_text("{}")
+        pipe, env = subprocess.PIPE, {**self._env, DEALS_VARIABLE: str(self._deals_file)}
         self.process = subprocess.Popen(
-            self.command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8", env=self._env, cwd=self._cwd
+            self.command, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8", env=env, cwd=self._cwd
         )
         self._readers = [
             threading.Thread(target=_collect, args=pair, daemon=True)
@@ -74,6 +80,15 @@ class Hub:
             reader.start()
         self.code = self.says(r"^Table code: +(.+)")[1]
         return self
+
+    def deal(self, *hands):
+        """Give these hands to the seats, in order, each time that this many cards are dealt.
+
+        A restart forgets them, so a hub that deals again when it should resume shows other cards.
+        """
+        cards = [card for hand in hands for card in hand]
+        self._deals[len(cards)] = cards
+        self._deals_file.write_text(json.dumps(self._deals))
 
     def url(self, path="/"):
         return f"http://127.0.0.1:{self.port}{path}?code={self.code}"
@@ -125,6 +140,7 @@ class Hub:
             self.process.wait(PATIENCE)
         finally:
             self.process.kill()
+            self._scratch.cleanup()
             for phone in self.phones:
                 phone.close()
             with suppress(OSError):
@@ -156,6 +172,8 @@ class Phone:
                 self.messages.append(message)
                 if message["type"] == "view":
                     self.view = message
+                elif message["type"] == "probe":
+                    self.send("awake", id=message["id"])
 
     def send(self, kind, **fields):
         self.socket.send(json.dumps({"type": kind, **fields}))

@@ -77,8 +77,9 @@ class PlainSocket:
         return list(iter(self.receive, {"type": "pong"}))
 
     def last_words(self):
+        deadline = time.monotonic() + PATIENCE
         while self.read():
-            pass
+            assert time.monotonic() < deadline, "The hub did not hang up."
         return list(map(json.loads, self._inbox))
 
     def drop(self):

@@ -1,12 +1,12 @@
 """Past each limit the hub refuses, and the game goes on."""
 
 import socket
-import time
+from types import SimpleNamespace
 
 import pytest
 
 from voicemind.lines import Line
-from voicemind.web import limits
+from voicemind.web import limits, wire
 
 
 def padded(size):
@@ -78,9 +78,10 @@ def test_a_flood_is_refused_then_cut_off_and_others_play_on(served, monkeypatch)
 
 
 def crowd(served, size):
-    sockets = [served.connect() for _ in range(size)]
-    for watcher in sockets:
-        watcher.next("view")
+    sockets = []
+    for _ in range(size):
+        sockets.append(served.connect())
+        sockets[-1].next("view")  # Only this shows that it is admitted, and so ahead of the next one.
     return sockets
 
 
@@ -140,20 +141,29 @@ def test_long_messages_reach_a_slow_reader_whole_and_in_order(served):
     assert [ana.next("line")["text"] for _ in "ab"] == ["a" * 1_000_000, "b" * 1_000_000]
 
 
-def test_a_dead_phone_is_noticed_and_one_that_only_answers_pings_stays(served, monkeypatch):
-    monkeypatch.setattr(limits, "PING_EVERY", 0.1)
+@pytest.fixture
+def clock(served, monkeypatch):
+    """The sockets' clock, which stands still until the test moves it. Every limit has its real value."""
+    monkeypatch.undo()
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(wire, "time", clock)
+    return clock
+
+
+def test_a_dead_phone_is_noticed_and_one_that_only_answers_pings_stays(served, clock):
     served.join("Ana")
     ben = served.join("Ben")
-    monkeypatch.setattr(limits, "SILENCE", 2)
-    ben.sync()
+    for clock.now in (2.1, 4.2, 6.3):
+        ben.read()  # The ping.
+        ben.flush()
+    assert served.settled().players[0].connected
+    clock.now = 7.1
     assert [player["connected"] for player in ben.next("view")["players"]] == [False, True]
 
 
-@pytest.mark.slow
-def test_a_stall_of_three_seconds_just_before_a_ping_is_survived(served, monkeypatch):
-    monkeypatch.undo()
+def test_a_stall_of_three_seconds_just_before_a_ping_is_survived(served, clock):
     ana = served.join("Ana")
-    ana.read()  # The ping.
-    time.sleep(3)
+    for clock.now in (2.1, 5.1):
+        ana.read()  # A ping, which shows that the hub has seen the time. The answer is held back.
     assert ana.sync() == []
     assert served.settled().players[0].connected

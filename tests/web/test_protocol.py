@@ -8,7 +8,7 @@ from voicemind.commands import Intent, Verb
 from voicemind.table.messages import Join
 from voicemind.web.protocol import TYPES, Heartbeat, Joining, ProbeAnswer, Speak, Tap, Unreadable, parse
 
-seeded = settings(derandomize=True, deadline=None, max_examples=300)
+thorough = settings(max_examples=300)
 values = st.recursive(
     st.none() | st.booleans() | st.integers(-3, 103) | st.integers() | st.floats() | st.text(st.characters()),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
@@ -76,13 +76,13 @@ def test_half_a_character_and_deep_nesting_are_unreadable():
     assert isinstance(parse(b'{"type": "ready", "x": ' + b"[" * 4000), Unreadable)
 
 
-@seeded
+@thorough
 @given(st.binary())
 def test_noise_is_unreadable(noise):
     assert parse(noise) == Unreadable(None)
 
 
-@seeded
+@thorough
 @given(st.sampled_from(sorted(TYPES)), st.dictionaries(st.sampled_from(FIELDS), values, max_size=2))
 def test_whatever_the_fields_a_tap_is_well_formed_and_speaks_for_one_seat(kind, fields):
     request = parse(json.dumps({"type": kind, **fields}).encode())
@@ -98,7 +98,7 @@ def test_whatever_the_fields_a_tap_is_well_formed_and_speaks_for_one_seat(kind, 
         assert kind in ("join", "awake", "ping", "speak")
 
 
-@seeded
+@thorough
 @given(st.integers(1, 100), st.data())
 def test_a_tap_that_is_cut_short_lays_nothing(card, data):
     whole = json.dumps({"type": "play", "card": card}).encode()
