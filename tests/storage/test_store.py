@@ -5,19 +5,19 @@ import stat
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 
 import pytest
 
 from voicemind.errors import Problem
+from voicemind.rules import Game, Progress
 from voicemind.storage.store import Store
+from voicemind.table.state import State
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes or size limits")
 
 
-@dataclass(frozen=True)
-class Saved:
-    hand: tuple[int, ...]
+def table(*hand):
+    return State("tiger", game=Game(Progress(3, 12, 2, 1), {1: hand, 2: (99,)}))
 
 
 @pytest.fixture
@@ -32,13 +32,13 @@ def reports():
 
 @pytest.fixture
 def opened(data, reports):
-    return lambda: closing(Store(data, Saved, reports.append))
+    return lambda: closing(Store(data, reports.append))
 
 
 def save(opened, *hand):
     with opened() as store:
         store.load()
-        assert store.save(Saved(hand))
+        assert store.save(table(*hand))
 
 
 def load(opened):
@@ -71,7 +71,7 @@ def test_a_new_folder_has_no_game(opened, reports):
 def test_the_last_save_is_loaded(opened, reports):
     save(opened, 4, 17)
     save(opened, 17)
-    assert load(opened) == Saved((17,))
+    assert load(opened) == table(17)
     assert reports == []
 
 
@@ -79,10 +79,11 @@ def test_the_last_save_is_loaded(opened, reports):
 def test_a_save_survives_a_kill_and_the_lock_does_not(opened, data, reports):
     script = (
         "import os, pathlib, sys; from voicemind.storage.store import Store;"
-        "store = Store(pathlib.Path(sys.argv[1]), dict, print); store.save({'hand': [42]}); os.kill(os.getpid(), 9)"
+        "from tests.storage.test_store import table;"
+        "store = Store(pathlib.Path(sys.argv[1]), print); store.save(table(42)); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, data]).returncode == -signal.SIGKILL
-    assert load(opened) == Saved((42,))
+    assert load(opened) == table(42)
     assert reports == []
 
 
@@ -94,13 +95,13 @@ def test_a_second_hub_on_the_same_folder_is_refused(opened):
 def test_a_folder_that_cannot_be_made_is_refused(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(Problem, match=r"Cannot keep games in .* --data"):
-        Store(tmp_path / "file" / "data", Saved, print)
+        Store(tmp_path / "file" / "data", print)
 
 
 @posix
 def test_only_the_owner_can_read_hands_and_tokens(opened, data):
     with opened() as store:
-        store.save(Saved((42,)))
+        store.save(table(42))
         modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in data.glob("*.db*")}
     assert modes == {"voicemind.db": 0o600, "voicemind.db-wal": 0o600, "voicemind.db-shm": 0o600}
     assert stat.S_IMODE(data.stat().st_mode) == 0o700
@@ -109,24 +110,24 @@ def test_only_the_owner_can_read_hands_and_tokens(opened, data):
 @posix
 def test_a_full_disk_is_reported_once_and_saving_recovers(opened, reports):
     with opened() as store:
-        assert store.save(Saved((1, 2, 3)))
+        assert store.save(table(1, 2, 3))
         with no_room_on_the_disk():
-            saves = [store.save(Saved((2, 3))), store.save(Saved((3,)))]
+            saves = [store.save(table(2, 3)), store.save(table(3))]
         assert saves == [False, False]
-        assert store.save(Saved((3,)))
+        assert store.save(table(3))
     assert len(reports) == 2
     assert "cannot be saved" in reports[0]
     assert reports[1] == "The game is being saved again."
-    assert load(opened) == Saved((3,))
+    assert load(opened) == table(3)
 
 
 @posix
 def test_a_game_resumes_on_a_full_disk(opened, data):
     save(opened, 42)
     with no_room_on_the_disk(), opened() as store:
-        outcome = store.load(), store.save(Saved(()))
-    assert outcome == (Saved((42,)), False)
-    assert load(opened) == Saved((42,))
+        outcome = store.load(), store.save(table())
+    assert outcome == (table(42), False)
+    assert load(opened) == table(42)
     assert not list(data.glob("*damaged*"))
 
 
@@ -147,7 +148,7 @@ def test_a_damaged_file_is_kept_and_a_new_game_is_saved(opened, data, reports, s
     save(opened, 7)
     [kept] = data.glob("*damaged*")
     assert kept.read_bytes() == damaged
-    assert load(opened) == Saved((7,))
+    assert load(opened) == table(7)
     [report] = reports
     assert kept.name in report
 
@@ -185,7 +186,7 @@ def test_a_newer_file_is_left_as_it_is_and_games_are_saved_beside_it(opened, dat
     newer = (data / "voicemind.db").read_bytes()
     assert load(opened) is None
     save(opened, 7)
-    assert load(opened) == Saved((7,))
+    assert load(opened) == table(7)
     assert (data / "voicemind.db").read_bytes() == newer
     assert "newer voicemind" in reports[0]
 
@@ -196,5 +197,5 @@ def test_a_newer_file_is_known_by_its_log_after_a_kill(opened, data, tmp_path):
         newer.execute("PRAGMA user_version = 2")
         killed = shutil.copytree(data, tmp_path / "killed", ignore=shutil.ignore_patterns("*-shm"))
     before = [(killed / name).read_bytes() for name in ("voicemind.db", "voicemind.db-wal")]
-    save(lambda: closing(Store(killed, Saved, print)), 7)
+    save(lambda: closing(Store(killed, print)), 7)
     assert [(killed / name).read_bytes() for name in ("voicemind.db", "voicemind.db-wal")] == before

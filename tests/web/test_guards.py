@@ -1,7 +1,7 @@
 import pytest
 
 from voicemind.web.guards import CodeCheck, check_host, check_origin, own_names
-from voicemind.web.rate_limit import Allowance
+from voicemind.web.rate_limit import RateLimit
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_a_forgotten_tab_that_repeats_an_old_code_is_one_guess():
     assert codes.check("tiger", "friend", now=0) is None
 
 
-def test_an_allowance_saves_up_no_more_than_its_burst():
-    allowance = Allowance(rate=2, burst=3, now=0)
-    assert [allowance.take(100) for _ in range(4)] == [True, True, True, False]
-    assert [allowance.take(100.5) for _ in range(2)] == [True, False]
+def test_a_rate_limit_saves_up_no_more_than_its_burst():
+    limit = RateLimit(rate=2, burst=3)
+    assert [limit.take(100) for _ in range(4)] == [True, True, True, False]
+    assert [limit.take(100.5) for _ in range(2)] == [True, False]

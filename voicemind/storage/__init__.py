@@ -1,1 +1,1 @@
-"""The data folder: its database, the saved table, the history of games and the records."""
+"""Keeps the saved table, the history of games and the records in the data folder."""

@@ -1,11 +1,14 @@
-"""The SQLite file in the data folder. Nothing here ever writes to a file that is damaged or of a newer format."""
+"""Opens the SQLite file in the data folder, and never writes to one that is damaged or of a newer format."""
 
 import itertools
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 FORMAT = 1
 FILE_NAME = "voicemind.db"
@@ -20,16 +23,16 @@ CREATE INDEX IF NOT EXISTS history_by_team ON history (team, counted, won);
 CREATE TABLE IF NOT EXISTS history_player (name TEXT, place INTEGER, PRIMARY KEY (name, place)) WITHOUT ROWID;
 """
 
-_SUFFIXES = ("-wal", "-shm", "")  # The main file moves last, so that a new one never meets an old log.
+_Decoded = TypeVar("_Decoded")
 
 
 def candidates(data: Path) -> tuple[Path, Path]:
-    """The usual file, and the one to use while a newer release has that."""
+    """Return the usual file, and the one to use instead if a newer release wrote that."""
     return data / FILE_NAME, data / f"voicemind-format-{FORMAT}.db"
 
 
 def usable_file(data: Path, report: Callable[[str], None]) -> Path:
-    """The file to use, which may not exist yet. A damaged one is moved aside, and a newer one is left where it is."""
+    """Return the file to use, which may not exist yet, after moving a damaged one aside or passing a newer one by."""
     for path in candidates(data):
         found = _format_of(path) if path.exists() else FORMAT
         if found is None:
@@ -42,7 +45,7 @@ def usable_file(data: Path, report: Callable[[str], None]) -> Path:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """In autocommit mode, for one thread at a time. Raises `sqlite3.Error` or `OSError`."""
+    """Open the file in autocommit mode, creating it if need be, or raise `sqlite3.Error` or `OSError`."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)  # It holds hands and tokens. SQLite gives its log the same mode.
@@ -64,6 +67,19 @@ def read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True))
 
 
+def saved_table(connection: sqlite3.Connection) -> bytes:
+    """Return the saved table's JSON, which is empty if nothing has been saved."""
+    row = connection.execute("SELECT CAST(state AS BLOB) FROM game").fetchone()
+    return row[0] if row else b""
+
+
+def decode(stored: bytes, kind: type[_Decoded]) -> _Decoded | None:
+    """Return what the stored JSON holds, or None if it is damaged. The error is dropped, as it may quote a card."""
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        return msgspec.json.decode(stored, type=kind)
+    return None
+
+
 def keep_copy(path: Path) -> Path:
     copy = _spare_name(path)
     copy.touch(mode=0o600)
@@ -77,33 +93,31 @@ def keep_copy(path: Path) -> Path:
 
 
 def is_damage(error: Exception) -> bool:
-    """As against a full disk or a busy file, which say nothing of what the file holds."""
+    """Return whether the error means that the file is damaged, and not merely busy or on a full disk."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def _format_of(path: Path) -> int | None:
-    """None if it is damaged, or some other program's."""
+    """Return the file's format number, or None if it is damaged or belongs to another program."""
     try:
         with read_only(path) as connection:
             found: int = connection.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
                 return found
-            if found < 1:  # Sound only if a hub was stopped before it wrote anything.
+            if found < 1:  # A hub that was stopped before it wrote anything leaves a file with no tables.
                 return None if connection.execute("SELECT 1 FROM sqlite_master").fetchone() else FORMAT
             connection.execute("SELECT id, state FROM game LIMIT 0")
             return found if connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",) else None
-    except UnicodeError:
-        return None
-    except sqlite3.DatabaseError as error:
-        if is_damage(error):
+    except (UnicodeError, sqlite3.DatabaseError) as error:
+        if isinstance(error, UnicodeError) or is_damage(error):
             return None
         raise
 
 
 def _move_aside(path: Path) -> Path:
     kept = _spare_name(path)
-    for suffix in _SUFFIXES:
+    for suffix in ("-wal", "-shm", ""):  # The main file moves last, so that a new one never meets an old log.
         if (part := path.with_name(path.name + suffix)).exists():
             part.rename(kept.with_name(kept.name + suffix))
     return kept

@@ -1,10 +1,9 @@
-"""The games that have been played, as rows beside the saved table. Everything here may raise `sqlite3.Error`."""
+"""Keeps the games that have been played, as rows beside the saved table. Everything here may raise `sqlite3.Error`."""
 
 import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,8 +13,8 @@ from voicemind.storage import database
 from voicemind.table.names import folded
 
 
-class Game(msgspec.Struct, frozen=True):
-    """As it is stored. A new field needs a default, and any other change a new `database.FORMAT`."""
+class PlayedGame(msgspec.Struct, frozen=True):
+    """Holds one game as it is stored. A new field needs a default, and any other change a new `database.FORMAT`."""
 
     id: str
     began: Annotated[float, msgspec.Meta(ge=0, lt=1e11)]  # Unix time.
@@ -34,21 +33,16 @@ class Game(msgspec.Struct, frozen=True):
 
     @property
     def team(self) -> str:
-        """Games compete for a record exactly when this is equal."""
+        """Return a key that is equal for exactly those games that compete for one record."""
         people = sorted(map(folded, self.players))
         return json.dumps([people, self.bots, self.seats, self.face_down, sorted(self.house_rules)], ensure_ascii=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Team:
-    latest: Game
+class TeamSummary(msgspec.Struct, frozen=True):
+    latest: PlayedGame
     games: int
     best: int
     wins: int
-
-
-_DECODER = msgspec.json.Decoder(Game)
-_WITH_PLAYER = "place IN (SELECT place FROM history_player WHERE name = ?)"
 
 
 class History:
@@ -57,7 +51,7 @@ class History:
         self._run = connection.execute
         self.damaged: set[bytes] = set()  # The rows that could not be read, and were passed over.
 
-    def put(self, game: Game) -> None:
+    def put(self, game: PlayedGame) -> None:
         """Add the game, or bring it up to date."""
         won = game.outcome == "won" and not game.team_changed
         with self.as_one():
@@ -72,12 +66,12 @@ class History:
                     (folded(name), game.id),
                 )
 
-    def get(self, game_id: str) -> Game | None:
+    def get(self, game_id: str) -> PlayedGame | None:
         row = self._run("SELECT CAST(game AS BLOB) FROM history WHERE id = ?", (game_id,)).fetchone()
         return self._decoded(row[0]) if row else None
 
-    def best_before(self, game: Game) -> int:
-        """The most levels that its team has cleared in any other game."""
+    def best_before(self, game: PlayedGame) -> int:
+        """Return the most levels that this game's team has cleared in any other game."""
         query = "SELECT CAST(counted AS INTEGER) FROM history WHERE team = ? AND id != ? ORDER BY counted DESC LIMIT 1"
         row = self._run(query, (game.team, game.id)).fetchone()
         return row[0] if row else 0
@@ -86,21 +80,21 @@ class History:
         return bool(self._run("SELECT 1 FROM history_player WHERE name = ? LIMIT 1", (folded(name),)).fetchone())
 
     def names(self) -> list[str]:
-        """Folded, as they are compared."""
+        """Return every player's name, in the folded form in which names are compared."""
         return [name for (name,) in self._run("SELECT DISTINCT name FROM history_player")]
 
     def count(self, player: str | None = None) -> int:
         where, values = _only(player)
         return int(self._run(f"SELECT count(*) FROM history WHERE {where}", values).fetchone()[0])
 
-    def games(self, player: str | None = None, most: int | None = None) -> list[Game]:
-        """The latest first. That is by their place, since a hub with no network may not know the date."""
+    def games(self, player: str | None = None, most: int | None = None) -> list[PlayedGame]:
+        """Return the games, last stored first. Dates are not used, since a hub with no network may not know them."""
         where, values = _only(player)
         query = f"SELECT CAST(game AS BLOB) FROM history WHERE {where} ORDER BY place DESC LIMIT ?"
         return [game for (row,) in self._run(query, (*values, most or -1)) if (game := self._decoded(row))]
 
-    def teams(self, player: str | None = None) -> list[Team]:
-        """The one that played last comes first."""
+    def teams(self, player: str | None = None) -> list[TeamSummary]:
+        """Return each team's summary, beginning with the team that played last."""
         where, values = _only(player)
         query = (
             "SELECT CAST(game AS BLOB), games, best, wins FROM history JOIN ("
@@ -108,10 +102,12 @@ class History:
             f" FROM history WHERE {where} GROUP BY team"
             ") ON place = latest ORDER BY place DESC"
         )
-        return [Team(game, *figures) for row, *figures in self._run(query, values) if (game := self._decoded(row))]
+        return [
+            TeamSummary(game, *figures) for row, *figures in self._run(query, values) if (game := self._decoded(row))
+        ]
 
     def forget(self, player: str | None = None) -> None:
-        """Delete every game of that player, or else of anyone."""
+        """Delete every game of that player, or all games if no player is given."""
         where, values = _only(player)
         with self.as_one():
             self._run(f"DELETE FROM history WHERE {where}", values)
@@ -119,7 +115,7 @@ class History:
 
     @contextmanager
     def as_one(self) -> Iterator[None]:
-        """All of the changes within, or none."""
+        """Run the block in one transaction, joining the current one if there is one."""
         if self._connection.in_transaction:
             yield
             return
@@ -127,19 +123,16 @@ class History:
             self._run("BEGIN IMMEDIATE")
             yield
 
-    def _decoded(self, row: bytes) -> Game | None:
-        try:
-            return _DECODER.decode(row)
-        except (msgspec.DecodeError, UnicodeError):
+    def _decoded(self, row: bytes) -> PlayedGame | None:
+        if (game := database.decode(row, PlayedGame)) is None:
             self.damaged.add(row)
-            return None
+        return game
 
 
 def connect(path: Path, patience: float) -> closing[sqlite3.Connection]:
-    """To a file that is there. Unlike `database.connect` it writes nothing, so it need not wait for a writer."""
-    connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=patience, isolation_level=None
-    )
+    """Open a file that exists. Unlike `database.connect` this writes nothing, so it need not wait for a writer."""
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    connection = sqlite3.connect(uri, uri=True, timeout=patience, isolation_level=None)
     try:
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;")
     except sqlite3.Error:
@@ -149,7 +142,7 @@ def connect(path: Path, patience: float) -> closing[sqlite3.Connection]:
 
 
 def find_file(data: Path) -> Path:
-    """The file that a hub would use, which may not exist yet. Only the hub's `Store` moves a damaged one aside."""
+    """Return the file that a hub would use, which may not exist yet. A damaged one is left where it is."""
     for path in database.candidates(data):
         if not path.exists():
             return path
@@ -160,4 +153,6 @@ def find_file(data: Path) -> Path:
 
 
 def _only(player: str | None) -> tuple[str, tuple[str, ...]]:
-    return ("1", ()) if player is None else (_WITH_PLAYER, (folded(player),))
+    """Return the SQL condition that selects this player's games, or all games, and the values that it takes."""
+    with_player = "place IN (SELECT place FROM history_player WHERE name = ?)"
+    return ("1", ()) if player is None else (with_player, (folded(player),))

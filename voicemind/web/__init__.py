@@ -1,1 +1,1 @@
-"""The Flask app and its socket."""
+"""Serves the pages, the routes and the socket."""

@@ -1,4 +1,4 @@
-"""How guests find the table: its address and code, as a link, a QR code and speech."""
+"""Gives guests the table's address and code, as a link, a QR code and speech."""
 
 import io
 import re
@@ -25,7 +25,7 @@ def is_ip_address(host: str) -> bool:
 
 
 class Invite:
-    """The address is worked out afresh each time, as a hub may start before its Wi-Fi or move to another."""
+    """Tells guests how to join. It looks the address up each time, as the Wi-Fi may come up late or change."""
 
     def __init__(self, host: str, port: int, code: str, chosen: str | None = None) -> None:
         """`host` is where the hub listens, and `chosen` is an address to give out in place of the likeliest."""
@@ -45,19 +45,19 @@ class Invite:
 
     @property
     def others(self) -> list[str]:
-        """The other addresses at which the hub answers."""
+        """Return the other addresses at which the hub answers."""
         host = self.host
         return [address for address in local_addresses() if address != host] if self._everywhere else []
 
     @property
     def reachable(self) -> bool:
-        """False when the address works on this machine alone."""
+        """Return whether another machine could use the address."""
         host = self.host
         return not ip_address(host).is_loopback if is_ip_address(host) else host != "localhost"
 
     @property
     def address(self) -> str:
-        """What a guest types: "192.168.1.5:8484"."""
+        """Return what a guest types, such as "192.168.1.5:8484"."""
         host = self.host
         return (f"[{host}]" if ":" in host else host) + ("" if self.port == 80 else f":{self.port}")
 
@@ -70,7 +70,7 @@ class Invite:
         return f"http://{self.address}/table?{urlencode({'code': self.code})}"
 
     def spoken_address(self, wording: Wording) -> str:
-        """Digit by digit, with a pause at each mark: "one nine two, dot, one six eight, dot, ..."."""
+        """Return the address digit by digit, with a pause at each mark: "one nine two, dot, one six eight, ..."."""
         parts = re.findall(r"[^\W_]+|[.:-]", self.address)
         return ", ".join(
             wording.line(f"address.{_MARKS[part]}") if part in _MARKS else _digit_by_digit(part, wording)
@@ -78,11 +78,11 @@ class Invite:
         )
 
     def spoken_code(self, wording: Wording) -> str:
-        """Word by word. Its marks are left out, as they need not be typed."""
+        """Return the code word by word, without its punctuation, which need not be typed."""
         return ", ".join(_digit_by_digit(part, wording) for part in re.findall(r"[^\W_]+", self.code))
 
     def qr_text(self) -> str:
-        """The link as a QR code in block characters, for a console."""
+        """Return the link as a QR code in block characters, for a console."""
         text = io.StringIO()
         segno.make_qr(self.url).terminal(text, border=2, compact=True)
         return text.getvalue()
@@ -93,7 +93,7 @@ class Invite:
         return picture.getvalue()
 
     def usual_causes(self) -> str:
-        """For the console, when nobody has joined for a while."""
+        """Return advice for the console on why nobody has been able to join."""
         if not self.reachable:
             mend = "Connect it to Wi-Fi or a phone's hotspot" if self._everywhere else "Start the hub without --host"
             return f"Nobody has joined: {self.address} works on this machine only. {mend}."

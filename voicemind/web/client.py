@@ -1,4 +1,4 @@
-"""One open socket, and what the hub knows of who is behind it."""
+"""Sends messages to one open socket, and remembers which phone is behind it."""
 
 import time
 
@@ -22,10 +22,6 @@ class Client:
 
     def refuse(self, reason: str, request: str | None = None) -> None:
         self.send(refusal(self._wording, reason, request))
-
-    def turn_away(self, reason: str) -> None:
-        self.refuse(reason)
-        self.wire.close()
 
     def welcome(self, phone: int, token: str) -> None:
         if phone == self.phone:

@@ -10,7 +10,7 @@ from voicemind.web import limits
 from voicemind.web.client import Client
 from voicemind.web.private_speech import PrivateSpeech
 from voicemind.web.protocol import Heartbeat, Joining, ProbeAnswer, Request, Speak, Tap, Unreadable, parse
-from voicemind.web.rate_limit import Allowance
+from voicemind.web.rate_limit import RateLimit
 from voicemind.web.roster import TABLE_WAIT, Roster
 from voicemind.web.wire import Arrival, Control, Lull, Text, TooBig
 
@@ -21,17 +21,16 @@ class Conversation:
         self._roster = roster
         self._runner = runner
         self._speech = speech
-        self._began = time.monotonic()
-        self._messages = Allowance(limits.MESSAGES_A_SECOND, limits.MESSAGES_A_SECOND, self._began)
-        self._patience = Allowance(1, limits.MESSAGES_A_SECOND, self._began)  # For messages past that limit.
+        self._messages = RateLimit(limits.MESSAGES_A_SECOND, limits.MESSAGES_A_SECOND)
+        self._refusals = RateLimit(1, limits.MESSAGES_A_SECOND)  # A client that keeps flooding is cut off.
         self._answered = threading.Event()
         self._answered.set()
 
     def run(self) -> None:
-        """Blocks until the connection ends."""
+        """Handle the client's messages until its connection ends."""
+        overflow_ends: float | None = time.monotonic() + limits.OVERFLOW_WAIT
         self._roster.admit(self._client)
         try:
-            overflow_ends: float | None = self._began + limits.OVERFLOW_WAIT
             for arrival in self._client.wire.arrivals():
                 if not isinstance(arrival, Lull):
                     self._take(arrival)
@@ -43,12 +42,12 @@ class Conversation:
             self._client.wire.hang_up()
 
     def _take(self, arrival: Arrival) -> None:
-        # One command at a time: answers keep their order, and no client can pile up work for the table.
+        # Wait for the last command, so that answers keep their order and no client piles up work for the table.
         self._answered.wait(TABLE_WAIT)
         now = time.monotonic()
         if not self._messages.take(now):
             self._client.refuse("too_fast")
-            if not self._patience.take(now):
+            if not self._refusals.take(now):
                 self._client.wire.close()
             return
         match arrival:

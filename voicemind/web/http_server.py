@@ -1,4 +1,4 @@
-"""Werkzeug's threaded server, made safe to leave open on a home network."""
+"""Adapts Werkzeug's threaded server so that it is safe to leave open on a home network."""
 
 import errno
 import logging
@@ -40,14 +40,14 @@ class _Handler(WSGIRequestHandler):
     disable_nagle_algorithm = True
 
     def log(self, type: str, message: str, *args: object) -> None:
-        """A request line holds the table code, so none is logged."""
+        """Log nothing, since a request line holds the table code."""
 
     def version_string(self) -> str:
         return "voicemind"
 
 
-class Listener(ThreadedWSGIServer):
-    """Each request takes a thread, so past the limit the oldest one of the busiest address is cut off."""
+class HttpServer(ThreadedWSGIServer):
+    """Serves each request on a thread, and past the limit cuts off the busiest address's oldest request."""
 
     def __init__(self, bound: socket.socket, app: WSGIApplication) -> None:
         host, port = bound.getsockname()[:2]
@@ -56,7 +56,7 @@ class Listener(ThreadedWSGIServer):
         self._lock = threading.Lock()
 
     def release(self, connection: socket.socket) -> None:
-        """Stop counting it as a request. WebSockets have a limit of their own."""
+        """Stop counting this connection as a request, since WebSockets have a limit of their own."""
         with self._lock:
             self._requests.pop(connection, None)
 

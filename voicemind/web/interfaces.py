@@ -18,7 +18,7 @@ _HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0
 
 
 def local_addresses() -> list[str]:
-    """This machine's IPv4 addresses, best first, without loopback."""
+    """Return this machine's IPv4 addresses, best first, without loopback."""
     try:
         adapters = ifaddr.get_adapters()
     except OSError:  # Some sandboxes do not let a program list interfaces.
@@ -29,19 +29,19 @@ def local_addresses() -> list[str]:
 
 
 def ranked(interfaces: Iterable[tuple[str, str]]) -> list[str]:
-    """The addresses of pairs such as ("wlan0", "192.168.1.5/24"), best first."""
+    """Return the addresses of pairs such as ("wlan0", "192.168.1.5/24"), best first."""
     parsed = [(name, IPv4Interface(address)) for name, address in interfaces]
     parsed.sort(key=lambda pair: _doubts(*pair))
     return list(dict.fromkeys(str(address.ip) for _, address in parsed if not address.ip.is_loopback))
 
 
 def _doubts(name: str, address: IPv4Interface) -> tuple[int, ...]:
-    """The reasons to think that phones cannot reach it, gravest first."""
+    """Return a sort key made of the reasons to doubt that phones can reach the address, gravest first."""
     home = next((rank for rank, network in enumerate(_HOME_NETWORKS) if address.ip in network), None)
     return (
         address.ip.is_link_local,  # It never got an address from a router.
         bool(_VIRTUAL.search(name)),
-        address.network.prefixlen > 30,  # No room for neighbours, so a tunnel.
+        address.network.prefixlen > 30,  # A network with no room for neighbours is a tunnel.
         home is None,
         not _WIRELESS.search(name),
         home or 0,

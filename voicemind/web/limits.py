@@ -1,4 +1,4 @@
-"""The limits that docs/interface.md states. Times are in seconds."""
+"""Sets the limits that docs/interface.md states. Times are in seconds."""
 
 MESSAGE_BYTES = 4096
 MESSAGES_A_SECOND = 500

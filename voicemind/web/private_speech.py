@@ -24,7 +24,7 @@ class PrivateSpeech:
         self._worker = ThreadPoolExecutor(1, "private-speech")
 
     def request(self, client: Client, speak: Speak) -> None:
-        """A text that is still waiting its turn is stale by now, so this one takes its place."""
+        """Queue the text for rendering, in place of any text of this client that is still waiting."""
         with self._lock, suppress(RuntimeError):  # The hub is stopping.
             if client not in self._waiting:
                 self._worker.submit(self._speak, client)

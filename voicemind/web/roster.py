@@ -1,4 +1,4 @@
-"""Everyone who is connected: who gets which view, who is present, and who makes room when the hub is full."""
+"""Tracks the connected clients: who gets which view, who is present, and who makes room when the hub is full."""
 
 import threading
 from collections import Counter
@@ -37,7 +37,7 @@ class Roster:
             client.show(self._runner.latest.views[None])
 
     def end_overflow(self, client: Client) -> None:
-        """Its time to join is up: it stays only if there is room by now."""
+        """Turn away a client that came past the limit and has not joined, unless there is room for it by now."""
         with self._lock:
             if client in self._overflow:
                 self._overflow.remove(client)
@@ -45,33 +45,31 @@ class Roster:
                     self._turn_away(client)
 
     def join(self, client: Client, join: Join) -> None:
-        """Returns once the table has answered, so that a command right behind the join comes from its seat."""
+        """Submit the join and wait for its answer, so that a command right behind it comes from the new seat."""
         answered = threading.Event()
 
         def answer(result: Answer) -> None:
-            try:
-                if isinstance(result, Welcome):
-                    self._welcome(client, result)
-                elif isinstance(result, Refusal):
-                    client.refuse(result.reason, "join")
-            finally:
-                answered.set()
+            if isinstance(result, Welcome):
+                self._welcome(client, result)
+            elif isinstance(result, Refusal):
+                client.refuse(result.reason, "join")
 
         with self._door:
             before = client.phone
             self._runner.submit(join, answer)
+            self._runner.then(answered.set)
             answered.wait(TABLE_WAIT)
-            self._miss(before)
+            self._report_if_away(before)
 
     def leave(self, client: Client) -> None:
         with self._lock:
             self._forget(client)
         if client.phone is not None:
             with self._door:
-                self._miss(client.phone)
+                self._report_if_away(client.phone)
 
     def has_place(self, client: Client) -> bool:
-        """Whether it has a seat, or waits for one."""
+        """Return whether the client has a seat or is on the bench."""
         return client.phone is not None and client.phone in self._runner.latest.views
 
     def broadcast(self, message: object) -> None:
@@ -97,7 +95,7 @@ class Roster:
         self._runner.then(self._refresh)  # A second tab changes nothing at the table, yet it needs its view.
 
     def _least_needed(self, but: Client) -> Client:
-        """The newest watcher, which spares the television; failing that, the stalest tab of the phone with most."""
+        """Return the newest watcher, sparing the television, or else the idlest tab of the phone with the most tabs."""
         others = [client for client in self._clients if client is not but and client not in self._overflow]
         if watchers := [client for client in others if not self.has_place(client)]:
             return watchers[-1]
@@ -106,14 +104,15 @@ class Roster:
 
     def _turn_away(self, client: Client) -> None:
         self._forget(client)
-        client.turn_away("too_many_connections")
+        client.refuse("too_many_connections")
+        client.wire.close()
 
     def _forget(self, client: Client) -> None:
         for clients in (self._clients, self._overflow):
             if client in clients:
                 clients.remove(client)
 
-    def _miss(self, phone: int | None) -> None:
+    def _report_if_away(self, phone: int | None) -> None:
         with self._lock:
             if phone is not None and not self._closed and all(client.phone != phone for client in self._clients):
                 self._runner.submit(Away(phone))
@@ -132,10 +131,8 @@ class Roster:
                 client.show(views.get(client.phone) or views[None])
 
     def _probe(self, probe: int) -> None:
-        """Only the connection in the player's hand can vouch for their taps.
-
-        A page knows whether that is itself, and is silent while hidden. Of other clients, it is the last one used.
-        """
+        """Probe each seat's last-used connection, and its pages, which answer only while they are in view."""
+        # Only the connection in the player's hand can vouch that their taps have arrived.
         last_used = {client.phone: client for client in sorted(self._clients, key=lambda client: client.acted)}
         for client in self._clients:
             if client.phone is not None and (client.answers_probes or client is last_used[client.phone]):

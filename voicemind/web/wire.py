@@ -1,4 +1,4 @@
-"""One WebSocket, on wsproto.
+"""Runs one WebSocket, on wsproto.
 
 flask-sock wraps the same library, but its `send` can block, it queues what it reads without limit, and it hides where
 a pong fell among the messages, which is the whole proof that a phone's taps have arrived.
@@ -38,7 +38,7 @@ class TooBig:
 
 @dataclass(frozen=True, slots=True)
 class Control:
-    """A ping, which has been answered, or a pong."""
+    """A pong has come, or a ping, which has been answered already."""
 
     pong: bytes = b""
 
@@ -52,7 +52,7 @@ Arrival = Text | TooBig | Control | Lull
 
 
 class Wire:
-    """One thread reads `arrivals`. Any thread may send, and never waits for the network."""
+    """Carries messages both ways. One thread reads `arrivals`, and any may send without waiting for the network."""
 
     def __init__(self, connection: socket.socket, headers: Iterable[tuple[str, str]]) -> None:
         """Accept the handshake with these headers, or raise ValueError."""
@@ -82,7 +82,7 @@ class Wire:
         self._open = False
 
     def arrivals(self) -> Iterator[Arrival]:
-        """What comes in, in order, until either side closes or the other falls silent."""
+        """Yield what comes in, in order, until either side closes or the other falls silent."""
         heard = pinged = time.monotonic()
         with _Selector() as selector:
             selector.register(self.socket, selectors.EVENT_READ)
@@ -102,7 +102,7 @@ class Wire:
                 yield Lull()
 
     def hang_up(self) -> None:
-        """Let the last words arrive: closing a socket that has unread input would reset it, and lose them."""
+        """Close the connection and drain its input, since unread input would reset it and lose our last messages."""
         self.close()
         deadline = time.monotonic() + _LINGER
         with suppress(OSError):
