@@ -51,10 +51,10 @@ def measure(data: Path, games: int) -> dict[str, float]:
         command.main(["--data", str(data), *arguments], standalone_mode=False)
 
     def start() -> None:
-        with closing(Store(data, State, fail)) as again:
+        with closing(Store(data, fail)) as again:
             again.load()
 
-    with closing(Store(data, State, fail)) as store, closing(Records(data, fail)) as records:
+    with closing(Store(data, fail)) as store, closing(Records(data, fail)) as records:
         store.save(State("code"))
         for _ in range(games):
             players = REGULARS if chance.random() < 0.5 else tuple(chance.sample(GUESTS, chance.randint(2, 4)))

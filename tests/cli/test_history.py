@@ -52,13 +52,13 @@ def evening(data):
 
 
 def save(data, *states):
-    with closing(Store(data, State, pytest.fail)) as store:
+    with closing(Store(data, pytest.fail)) as store:
         for state in states:
             store.save(state)
 
 
 def load(data):
-    with closing(Store(data, State, pytest.fail)) as store:
+    with closing(Store(data, pytest.fail)) as store:
         return store.load()
 
 
@@ -154,7 +154,7 @@ def test_forgetting_a_latecomer_leaves_the_saved_game(history, data):
 
 
 def test_a_name_that_only_an_earlier_save_held_is_scrubbed_too(history, data):
-    with closing(Store(data, State, pytest.fail)) as store:
+    with closing(Store(data, pytest.fail)) as store:
         store.save(Party("Zelda").table.state)
         store.save(State("code"))
         assert "Nobody called Zelda" in history("--forget", "Zelda")

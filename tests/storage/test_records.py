@@ -145,7 +145,7 @@ def test_a_damaged_file_is_left_alone_until_the_store_sets_it_aside(tmp_path, wa
     records = Records(tmp_path, warnings.append)
     assert [records.note(standing("a", 3)), records.note(standing("a", 4)), records.knows("Ana")] == [None, None, False]
     assert len(warnings) == 1 and file.read_bytes() == b"not a database" * 100
-    with closing(Store(tmp_path, State, warnings.append)) as store:
+    with closing(Store(tmp_path, warnings.append)) as store:
         store.save(State("code"))
         assert records.note(standing("b", 5)) == Record(5, 4, won=False)
 

@@ -51,7 +51,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
     sentences = Sentences(language, options.phrases)
     code = None if options.code is None else check_code(options.code)
     with ExitStack() as parts:
-        store = parts.enter_context(closing(Store(options.data, State, logs.report)))
+        store = parts.enter_context(closing(Store(options.data, logs.report)))
         logs.start(options.data)
         watchdog = parts.enter_context(closing(Watchdog()))
         state = store.load() or State(new_code(language))

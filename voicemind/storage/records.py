@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from voicemind.storage import database
-from voicemind.storage.history import Game, History, connect, find_file
+from voicemind.storage.history import History, PlayedGame, connect, find_file
 from voicemind.table.events import Standing, Update
 
 PATIENCE = 0.02  # Seconds that a write waits for `voicemind history` to finish writing.
@@ -93,9 +93,11 @@ class Records:
             yield History(connection)
 
 
-def _keep(history: History, standing: Standing, earlier: Game | None, at: float, *, is_news: bool) -> Record | None:
+def _keep(
+    history: History, standing: Standing, earlier: PlayedGame | None, at: float, *, is_news: bool
+) -> Record | None:
     counted = min(standing.cleared, earlier.counted if earlier else 0) if standing.mixed else standing.cleared
-    game = Game(
+    game = PlayedGame(
         id=standing.game,
         began=earlier.began if earlier else at,
         players=standing.players,

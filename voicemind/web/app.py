@@ -16,7 +16,7 @@ from voicemind.web import limits
 from voicemind.web.address import Invite
 from voicemind.web.guards import CodeCheck, check_host, check_origin, own_names
 from voicemind.web.protocol import decode, refusal
-from voicemind.web.rate_limit import Allowance
+from voicemind.web.rate_limit import RateLimit
 from voicemind.web.wire import Wire
 
 _PACKAGE = Path(__file__).parents[1]
@@ -55,7 +55,7 @@ class App(Flask):
         self._converse = converse
         self._names = own_names(invite.fixed_host)
         self._codes = CodeCheck(invite.code)
-        self._sentences = Allowance(limits.MESSAGES_A_SECOND, limits.MESSAGES_A_SECOND, time.monotonic())
+        self._sentences = RateLimit(limits.MESSAGES_A_SECOND, limits.MESSAGES_A_SECOND)
 
         self.before_request(self._guard)
         self.after_request(self._harden)

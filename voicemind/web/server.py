@@ -10,7 +10,7 @@ from voicemind.web.address import Invite
 from voicemind.web.app import App
 from voicemind.web.client import Client
 from voicemind.web.conversation import Conversation
-from voicemind.web.http_server import Listener, bind
+from voicemind.web.http_server import HttpServer, bind
 from voicemind.web.private_speech import PrivateSpeech, Render
 from voicemind.web.roster import Roster
 from voicemind.web.wire import Wire
@@ -43,7 +43,7 @@ class Server:
             listener.release(wire.socket)
             Conversation(Client(wire, wording), roster, runner, speech).run()
 
-        listener = Listener(self._socket, App(wording, invite, listening=listening, say=say, converse=converse))
+        listener = HttpServer(self._socket, App(wording, invite, listening=listening, say=say, converse=converse))
         thread = Worker("web", lambda: listener.serve_forever(0.1))
         thread.start()
         for step in (speech.close, thread.join, listener.shutdown, roster.close):

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from voicemind.storage.history import Game, Team
+from voicemind.storage.history import PlayedGame, TeamSummary
 from voicemind.table.names import plain
 
 EXPORT_FORMAT = 1
 
 
-def games(latest: Sequence[Game], total: int) -> Iterator[str]:
+def games(latest: Sequence[PlayedGame], total: int) -> Iterator[str]:
     yield _heading("Games", len(latest), total)
     yield f"  {'Began':16}  {'Result':10}  {'Levels':>8}  Team"
     for game in latest:
@@ -23,7 +23,7 @@ def games(latest: Sequence[Game], total: int) -> Iterator[str]:
         yield f"  {began:%Y-%m-%d %H:%M}  {game.outcome:10}  {levels:>8}  {_team(game, *changed)}"
 
 
-def teams(latest: Sequence[Team], total: int) -> Iterator[str]:
+def teams(latest: Sequence[TeamSummary], total: int) -> Iterator[str]:
     yield _heading("Records", len(latest), total)
     yield f"  {'Best':>8}  {'Games':>5}  {'Wins':>5}  Team"
     for team in latest:
@@ -31,7 +31,7 @@ def teams(latest: Sequence[Team], total: int) -> Iterator[str]:
         yield f"  {best:>8}  {team.games:5}  {team.wins:5}  {_team(team.latest)}"
 
 
-def export(played: Sequence[Game], records: Sequence[Team]) -> dict[str, Any]:
+def export(played: Sequence[PlayedGame], records: Sequence[TeamSummary]) -> dict[str, Any]:
     """Return the history for JSON. Programs rely on its keys, so change none within one `EXPORT_FORMAT`."""
     return {
         "format": EXPORT_FORMAT,
@@ -67,7 +67,7 @@ def _heading(title: str, shown: int, total: int) -> str:
     return f"{title}:" if shown == total else f"{title}, the latest {shown:,} of {total:,} (--all lists them all):"
 
 
-def _team(game: Game, *remarks: str) -> str:
+def _team(game: PlayedGame, *remarks: str) -> str:
     """Describe who played. Put this last in a line, where wide or right-to-left letters cannot upset the columns."""
     members = [*map(plain, game.players), *([counted(game.bots, "bot")] if game.bots else [])]
     notes = [
@@ -79,7 +79,7 @@ def _team(game: Game, *remarks: str) -> str:
     return f"{who} ({plain(', '.join(notes))})" if notes else who
 
 
-def _team_keys(game: Game) -> dict[str, Any]:
+def _team_keys(game: PlayedGame) -> dict[str, Any]:
     return {
         "players": game.players,
         "bots": game.bots,
