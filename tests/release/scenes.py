@@ -125,6 +125,11 @@ def real_cards():
     yield from (*play("referee", 8), tap("referee", "turn_over"), *play("referee", 8, 64))
 
 
+def win():
+    yield from (start("--code", CODE, "--deck", "4"), say("start game"))
+    yield from (*taps("referee", "level_complete") * 8, *taps("referee", "ready blind"))
+
+
 def lesson():
     yield from (start("--code", CODE), *join("Ana", "Ben"), *taps("Ana", "skip teach add_bot"), *ready("Ana", "Ben"))
     yield from (*play("Ana", "<my lowest>"), *play("Ben", "<my lowest>"), *ready("Ana", "Ben"))
@@ -171,7 +176,7 @@ def saved_phrases():
     yield from map(say, (*sentences, "take breather", "pack it in", "make it so", "cardboard for three"))
 
 
-CONVERSATIONS = (routes, phones, seats, house_rules, face_down, real_cards, lesson)
+CONVERSATIONS = (routes, phones, seats, house_rules, face_down, real_cards, win, lesson)
 OPENINGS = (saved_phones, saved_real_cards, saved_call, saved_call_undone, saved_history, saved_settings, saved_phrases)
 
 
