@@ -1,6 +1,13 @@
 /** The phone: one seat's hand and controls. */
 
 import { keepAwake } from "./awake.js";
+import { BigButton } from "./controls/big-button.js";
+import { commandButton, offers, tools } from "./controls/commands.js";
+import { earSheet } from "./controls/ear-sheet.js";
+import { joinForm, seatNotes } from "./controls/join.js";
+import { group, menu, settingBox } from "./controls/menu.js";
+import { question } from "./controls/question.js";
+import { referee } from "./controls/referee.js";
 import { button, h } from "./dom.js";
 import { enter } from "./door.js";
 import { Announcer } from "./ear/announcer.js";
@@ -10,17 +17,10 @@ import { Voice } from "./ear/voice.js";
 import { Hand } from "./hand.js";
 import { keyList, listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
-import { BigButton } from "./parts/big-button.js";
 import { captions, offlineBanner } from "./parts/captions.js";
-import { commandButton, offers, tools } from "./parts/commands.js";
 import { cues } from "./parts/cues.js";
-import { earSheet } from "./parts/ear-sheet.js";
 import { flights, handRow } from "./parts/hand-row.js";
 import { invitation } from "./parts/invite.js";
-import { joinForm, seatNotes } from "./parts/join.js";
-import { group, menu, settingBox } from "./parts/menu.js";
-import { question } from "./parts/question.js";
-import { referee } from "./parts/referee.js";
 import { seats } from "./parts/seats.js";
 import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";

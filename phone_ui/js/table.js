@@ -1,17 +1,17 @@
 /** The shared table, for a television or a laptop. It never takes a seat, so it is never sent a hand. */
 
 import { keepAwake } from "./awake.js";
+import { commandButton, tools } from "./controls/commands.js";
+import { group, menu } from "./controls/menu.js";
+import { question } from "./controls/question.js";
+import { referee } from "./controls/referee.js";
 import { h } from "./dom.js";
 import { enter } from "./door.js";
 import { Announcer } from "./ear/announcer.js";
 import { Link } from "./link.js";
 import { captions, offlineBanner } from "./parts/captions.js";
-import { commandButton, tools } from "./parts/commands.js";
 import { cues } from "./parts/cues.js";
 import { invitation } from "./parts/invite.js";
-import { group, menu } from "./parts/menu.js";
-import { question } from "./parts/question.js";
-import { referee } from "./parts/referee.js";
 import { seats } from "./parts/seats.js";
 import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";

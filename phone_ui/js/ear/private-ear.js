@@ -1,7 +1,7 @@
 /** What a phone tells its owner about their hand. With `parts/hand-row.js`, the only gate from a hand to words. */
 
+import { questionText } from "../controls/question.js";
 import { pileText } from "../parts/pile.js";
-import { questionText } from "../parts/question.js";
 import { settings } from "../settings.js";
 import { inGame } from "../view.js";
 import { t } from "../words.js";

@@ -6,10 +6,10 @@
 import { drawing, enable, h, redraw, setText } from "../dom.js";
 import { signal } from "../ear/signals.js";
 import { Guard } from "../guard.js";
+import { card } from "../parts/card.js";
 import { settings } from "../settings.js";
 import { inGame, me } from "../view.js";
 import { listing, t } from "../words.js";
-import { card } from "./card.js";
 
 /** @import { Hand } from "../hand.js" */
 /** @import { Link } from "../link.js" */

@@ -1,6 +1,6 @@
 import { button, h } from "../dom.js";
+import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
-import { icon } from "./icons.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Link } from "../link.js" */

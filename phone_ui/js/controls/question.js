@@ -2,8 +2,8 @@
 
 import { button, enable, h, setText } from "../dom.js";
 import { Guard } from "../guard.js";
+import { icon } from "../parts/icons.js";
 import { listing, t } from "../words.js";
-import { icon } from "./icons.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { View } from "../view.js" */

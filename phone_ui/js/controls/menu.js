@@ -1,9 +1,9 @@
 /** Every command that has no place on the main screen. */
 
 import { checkbox, h } from "../dom.js";
+import { transcript } from "../parts/captions.js";
 import { settings } from "../settings.js";
 import { commandRows, t } from "../words.js";
-import { transcript } from "./captions.js";
 import { commandButton } from "./commands.js";
 import { sheet } from "./sheet.js";
 

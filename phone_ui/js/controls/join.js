@@ -1,10 +1,10 @@
 /** Sitting down: by name, or in a seat that its phone has left. */
 
 import { button, form, h, redraw, setText } from "../dom.js";
+import { cover } from "../parts/cover.js";
 import { device } from "../stored.js";
 import { inGame, me } from "../view.js";
 import { listing, t } from "../words.js";
-import { cover } from "./cover.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { Seat } from "../seat.js" */

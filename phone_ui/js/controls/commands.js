@@ -2,9 +2,9 @@
 
 import { button, enable, h } from "../dom.js";
 import { DOUBLE_TAP_MS } from "../guard.js";
+import { icon } from "../parts/icons.js";
 import { inGame, stalled } from "../view.js";
 import { t } from "../words.js";
-import { icon } from "./icons.js";
 
 /** @import { Command, Link } from "../link.js" */
 /** @import { View } from "../view.js" */
