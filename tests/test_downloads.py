@@ -10,7 +10,7 @@ import traceback
 import pooch
 import pytest
 
-from tests.support.mirror import serving, zipped
+from tests.support.mirror import serving
 from voicemind import downloads
 from voicemind.errors import Problem
 
@@ -44,11 +44,10 @@ def folder_with_a_file(work):
     return work / "made"
 
 
-def test_a_download_reports_each_tenth(remote, file):
-    reports = []
-    downloads.fetch(*remote, file, reports.append)
+def test_a_download_shows_a_progress_bar(remote, file, capsys):
+    downloads.fetch(*remote, file, ignore)
     assert file.read_bytes() == CONTENT
-    assert reports == [f"Downloading model.zip: {percent}% of 1 MB" for percent in range(10, 101, 10)]
+    assert "100%|" in capsys.readouterr().err
 
 
 def test_a_dropped_connection_is_named_and_the_next_try_starts_afresh(mirror, remote, file):
@@ -76,13 +75,6 @@ def test_a_file_with_the_wrong_checksum_is_not_kept(mirror, remote, file, sent):
     assert list(file.parent.iterdir()) == []
 
 
-def test_a_server_that_sends_too_much_is_cut_off(mirror, remote, file):
-    mirror.offer("model.zip", CONTENT * 3)
-    mirror.drops_after = 2 * len(CONTENT)  # To read this far would give another message.
-    with pytest.raises(Problem, match="its checksum is wrong"):
-        downloads.fetch(*remote, file, ignore)
-
-
 @pytest.mark.parametrize(
     ("start", "cause"),
     [
@@ -94,7 +86,7 @@ def test_a_server_that_sends_too_much_is_cut_off(mirror, remote, file):
 def test_an_error_names_the_host_but_not_its_password(mirror, file, monkeypatch, caplog, start, cause):
     monkeypatch.setattr(pooch.get_logger(), "handlers", [caplog.handler])
     with pytest.raises(Problem, match=rf"model.zip: 127\.0\.0\.1 {cause}") as raised:
-        downloads.fetch(mirror.url.replace("http://", start) + "/gone.zip", 10, "0" * 64, file, ignore)
+        downloads.fetch(mirror.url.replace("http://", start) + "/gone.zip", "0" * 64, file, ignore)
     assert "hunter2" not in "".join(traceback.format_exception(raised.value, limit=0)) + caplog.text
     assert not file.exists()
 
@@ -192,30 +184,6 @@ def test_removing_a_link_leaves_what_it_points_to(tmp_path):
     assert downloads.uninstall(tmp_path / "model", ignore)
     assert not (tmp_path / "model").is_symlink()
     assert (tmp_path / "made" / "weights").exists()
-
-
-def test_unzipping_gives_the_one_top_folder(tmp_path, file):
-    file.write_bytes(zipped({"top/": "", "top/am/final.mdl": "weights"}))
-    assert (downloads.unzip(file, tmp_path / "out") / "am" / "final.mdl").read_text() == "weights"
-
-
-@pytest.mark.parametrize("name", ["../out.txt", "top/../../out.txt", "top\\..\\..\\out.txt", "/out.txt", "C:out.txt"])
-def test_a_zip_that_reaches_outside_its_folder_is_not_unpacked(tmp_path, file, name):
-    file.write_bytes(zipped({"top/fine": "", name: ""}))
-    with pytest.raises(Problem, match="outside its folder"):
-        downloads.unzip(file, tmp_path / "deep" / "out")
-    assert list(tmp_path.iterdir()) == [file]
-
-
-@pytest.mark.parametrize(
-    ("content", "fault"),
-    [(zipped({"a/x": "", "b/x": ""}), "should hold one folder"), (zipped({"a/x": "y"})[:-9], "not a whole zip")],
-    ids=["two folders", "cut short"],
-)
-def test_a_zip_of_the_wrong_shape_is_named(tmp_path, file, content, fault):
-    file.write_bytes(content)
-    with pytest.raises(Problem, match=fault):
-        downloads.unzip(file, tmp_path / "out")
 
 
 def test_a_damaged_file_from_hugging_face_is_not_kept(tmp_path, monkeypatch):

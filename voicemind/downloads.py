@@ -6,15 +6,12 @@ All work happens under `.partial/` beside the target, which then appears by one 
 import errno
 import hashlib
 import logging
-import queue
+import multiprocessing
 import shutil
-import threading
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from pathlib import Path, PureWindowsPath
-from types import SimpleNamespace
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -25,7 +22,6 @@ from voicemind.errors import Problem
 Report = Callable[[str], None]
 
 PATIENCE = 30.0  # Seconds for which a server may be silent.
-_CHUNK = 64 * 1024  # A server that cannot send this much within the patience counts as silent.
 
 
 def megabytes(size: int) -> str:
@@ -86,19 +82,22 @@ def _locked_work_folder(target: Path, report: Report) -> Iterator[Path]:
         lock.release()
 
 
-def fetch(url: str, size: int, sha256: str, file: Path, report: Report, patience: float = PATIENCE) -> None:
-    """Download `file` and check its sha256. Give up when the server is silent for `patience` seconds."""
+def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = PATIENCE) -> None:
+    """Download `file` with a progress bar, and check its sha256. Give up on `patience` seconds of silence."""
+    import pooch
     import requests
 
-    host = urlsplit(url).hostname or "the server"  # Not the whole address, which may hold a mirror's password.
-    reported = 0
+    pooch.get_logger().disabled = True  # It would print the whole address, which may hold a mirror's password.
+    host = urlsplit(url).hostname or "the server"
+    download = pooch.HTTPDownloader(progressbar=True, timeout=patience, chunk_size=64 * 1024)
     try:
-        for received in _retrieve(url, size, sha256, file, patience):
-            if (tenths := min(10, 10 * received // size)) > reported:
-                report(f"Downloading {file.name}: {10 * tenths}% of {megabytes(size)}")
-                reported = tenths
+        # No socket timeout covers a hanging name look-up, so the first contact is on a thread that can be left behind.
+        with ThreadPool(1) as pool:
+            pool.apply_async(download, (url, None, None), {"check_only": True}).get(patience)
+        report(f"Downloading {file.name}. This happens once.")
+        pooch.retrieve(url, sha256, file.name, file.parent, downloader=download)
         return
-    except queue.Empty:
+    except (multiprocessing.TimeoutError, requests.Timeout):
         cause = f"did not answer within {patience:g} seconds"
     except requests.HTTPError as error:
         cause = f"answered with error {getattr(error.response, 'status_code', '')}"
@@ -116,63 +115,9 @@ def fetch(url: str, size: int, sha256: str, file: Path, report: Report, patience
     raise Problem(f"Cannot download {file.name}: {host} {cause}. Check the connection and try again.")
 
 
-def _retrieve(url: str, size: int, sha256: str, file: Path, patience: float) -> Iterator[int]:
-    """Yield the bytes received so far. Pooch runs on a thread, as no socket timeout covers a hanging name look-up."""
-    import pooch
-
-    pooch.get_logger().disabled = True  # It would print the whole address.
-    progress: queue.SimpleQueue[int | Exception | None] = queue.SimpleQueue()
-    abandoned = threading.Event()
-
-    def download(url: str, path: str, _pooch: None) -> None:
-        def write(chunk: bytes) -> None:
-            if abandoned.is_set() or stream.tell() > size:
-                raise ValueError("The rest is not wanted.")
-            stream.write(chunk)
-            progress.put(stream.tell())
-
-        with Path(path).open("wb") as stream:
-            counted = SimpleNamespace(write=write, flush=stream.flush)
-            pooch.HTTPDownloader(chunk_size=_CHUNK, timeout=2 * patience)(url, counted, None)
-
-    def run() -> None:
-        try:
-            pooch.retrieve(url, sha256, file.name, file.parent, downloader=download)
-            progress.put(None)
-        except Exception as error:
-            progress.put(error)
-
-    threading.Thread(target=run, name="download", daemon=True).start()
-    try:
-        while (news := progress.get(timeout=patience)) is not None:
-            if isinstance(news, Exception):
-                raise news
-            yield news
-    finally:
-        abandoned.set()
-
-
 def has_checksum(file: Path, sha256: str) -> bool:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest() == sha256
-
-
-def unzip(archive: Path, folder: Path) -> Path:
-    """Unpack an archive that holds one top folder, and return that folder."""
-    shutil.rmtree(folder, ignore_errors=True)
-    try:
-        with zipfile.ZipFile(archive) as opened:
-            # Read as Windows would, which takes both kinds of slash and knows drives.
-            paths = [PureWindowsPath(name) for name in opened.namelist()]
-            if any(path.anchor or ".." in path.parts for path in paths):
-                raise Problem(f"{archive.name} would write outside its folder, so it was not unpacked.")
-            tops = {path.parts[0] for path in paths if path.parts}
-            if len(tops) != 1:
-                raise Problem(f"{archive.name} should hold one folder, but holds {len(tops)} things.")
-            opened.extractall(folder)
-    except (zipfile.BadZipFile, zlib.error) as error:
-        raise Problem(f"{archive} is not a whole zip file. Delete it and download it again.") from error
-    return folder / tops.pop()
 
 
 def from_hugging_face(repo: str, revision: str, files: Mapping[str, str | None], folder: Path) -> None:

@@ -29,7 +29,7 @@ def mirror(monkeypatch):
             remote = mirror.offer(f"{name}.zip", zipped({f"{name}/am/final.mdl": "weights"}))
             if language.code in mirror.lacks:
                 del mirror.files[f"/{name}.zip"]
-            return VoskDownload(name, remote.size, remote.sha256, "")
+            return VoskDownload(name, 1_000_000, remote.sha256, "")
 
         mirror.lacks = set()
         monkeypatch.setenv(MIRROR_VARIABLE, mirror.url)
@@ -59,7 +59,7 @@ def test_the_list_shows_what_is_here_what_can_be_had_and_the_users_own(run, tmp_
 
 
 def test_a_model_is_downloaded_and_removed_by_its_short_name(run, tmp_path, mirror):
-    assert rows(run("download", "vosk", "--language", "ko"))[-1] == "vosk-model-small-ko-0.22 is here."
+    assert run("download", "vosk", "--language", "ko").stdout == "vosk-model-small-ko-0.22 is here.\n"
     assert (tmp_path / "vosk-model-small-ko-0.22/am/final.mdl").is_file()
     assert rows(run("remove", "vosk", "--language", "ko")) == ["Removed vosk-model-small-ko-0.22."]
     assert not (tmp_path / "vosk-model-small-ko-0.22").exists()

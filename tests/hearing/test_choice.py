@@ -27,7 +27,7 @@ class Machine:
         self.hugging_face = []
         remote = mirror.offer(f"{ENGLISH}.zip", ARCHIVE)
         english = language.load("en")
-        entry = {**english.data["vosk"], "bytes": remote.size, "sha256": remote.sha256}
+        entry = {**english.data["vosk"], "bytes": len(ARCHIVE), "sha256": remote.sha256}
         self.phrasebook = Phrasebook(replace(english, data={**english.data, "vosk": entry}))
 
     def has(self, *files, content="weights"):
@@ -83,7 +83,7 @@ def test_auto_falls_back_to_whisper_and_says_so(machine):
     machine.mirror.files.clear()
     assert machine.opens() == "whisper-base"
     assert machine.hugging_face == ["openai/whisper-base"]
-    assert "answered with error 404" in machine.reports[0]
+    assert "answered with error 404" in machine.reports[1]
     assert machine.reports[-1] == "Hearing with Whisper (whisper-base), since Vosk's model could not be had."
 
 

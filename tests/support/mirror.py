@@ -8,7 +8,7 @@ from collections import namedtuple
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-Remote = namedtuple("Remote", "url size sha256")
+Remote = namedtuple("Remote", "url sha256")
 
 
 class Mirror(ThreadingHTTPServer):
@@ -23,7 +23,7 @@ class Mirror(ThreadingHTTPServer):
 
     def offer(self, name, content):
         self.files[f"/{name}"] = content
-        return Remote(f"{self.url}/{name}", len(content), hashlib.sha256(content).hexdigest())
+        return Remote(f"{self.url}/{name}", hashlib.sha256(content).hexdigest())
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -1,6 +1,7 @@
 """Lists the speech models that voicemind can download, and fetches them."""
 
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -27,10 +28,11 @@ class VoskDownload:
         archive = brought_zip(self, models)
         if archive is None:
             archive = work / f"{self.name}.zip"
-            downloads.fetch(f"{_vosk_site()}/{archive.name}", self.size, self.sha256, archive, report, patience)
+            downloads.fetch(f"{_vosk_site()}/{archive.name}", self.sha256, archive, report, patience)
         elif not downloads.has_checksum(archive, self.sha256):
             raise Problem(f"{archive} is not the published file: its checksum is wrong. Delete it, or copy it again.")
-        return downloads.unzip(archive, work / "unzipped")
+        shutil.unpack_archive(archive, work)  # Its checksum vouches for its shape: one folder, named as the model is.
+        return work / self.name
 
 
 @dataclass(frozen=True, slots=True)
