@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.echo_room import PLAYER, Acoustics, blocks, filtered, loudness, microphone
+from benchmarks.echo.room import PLAYER, Acoustics, blocks, filtered, loudness, microphone
 from tests.support.speech import scene, speak
 from voicemind import language
 from voicemind.commands import Heard, Intent, Verb

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.speaking_clarity import ENGLISH, MODELS, TWINS, Ear, understood
+from benchmarks.speaking.clarity import ENGLISH, MODELS, TWINS, Ear, understood
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import open_voice, recite
 

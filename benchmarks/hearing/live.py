@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.hearing_accuracy import Clip
+from benchmarks.hearing.accuracy import Clip
 from tests.support.hub import Hub, Phone, until
 from tests.support.room import VirtualRoom
 from voicemind import language

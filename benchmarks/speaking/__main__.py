@@ -25,7 +25,7 @@ from voicemind.speaking.speaker import Speaker
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import open_voice, recite
 
-MODELS = Path(__file__).parents[1] / "models"
+MODELS = Path(__file__).parents[2] / "models"
 ENGLISH = language.load("en")
 AUDIBLE = 0.02
 

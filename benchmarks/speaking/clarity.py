@@ -1,4 +1,4 @@
-"""Whether the hub's teens and tens can be confused: python -m benchmarks.speaking_clarity [VOICE]...
+"""Whether the hub's teens and tens can be confused: python -m benchmarks.speaking.clarity [VOICE]...
 
 Plain whisper-base stands in for a player: no prompt, no phrases. It hears 13 to 19 and 30 to 90 with reverberation and
 pink noise, as bare words and as the hub says them. The hub's own recogniser has no part in it.
@@ -20,7 +20,7 @@ from voicemind.hearing.whisper.model import WhisperModel
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import open_voice, recite
 
-MODELS = Path(__file__).parents[1] / "models"
+MODELS = Path(__file__).parents[2] / "models"
 ENGLISH = language.load("en")
 PAIRS = {teen: teen % 10 * 10 for teen in range(13, 20)}
 TWINS = PAIRS | {ten: teen for teen, ten in PAIRS.items()}

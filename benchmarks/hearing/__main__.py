@@ -9,8 +9,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import hearing_accuracy as accuracy
-from benchmarks import hearing_live
+from benchmarks.hearing import accuracy, live
 from voicemind.cli import options
 
 _PARTS = ("accuracy", "baseline", "live")
@@ -45,8 +44,8 @@ def main(corpus: Path, only: tuple[str, ...], recognizer: str, sample: int, call
         _table({name: accuracy.figures(run) | {"Peak memory": f"{peak:.0f} MB"} for name, (run, peak) in runs.items()})
     if "live" in parts:
         called = [clip for clip in clips if clip.expect.startswith("card:") and clip.condition == "clean"][:calls]
-        figures = hearing_live.live(recognizer, models, called, idle=20)
-        _table({recognizer: figures | hearing_live.hour(recognizer, models, called)})
+        figures = live.live(recognizer, models, called, idle=20)
+        _table({recognizer: figures | live.hour(recognizer, models, called)})
 
 
 if __name__ == "__main__":

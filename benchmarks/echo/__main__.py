@@ -15,8 +15,8 @@ import numpy as np
 import soxr
 from pywebrtc_audio import EchoCanceller
 
-from benchmarks.echo_room import PLAYER, Acoustics, filtered, loudness, microphone
-from benchmarks.hearing_accuracy import clips
+from benchmarks.echo.room import PLAYER, Acoustics, filtered, loudness, microphone
+from benchmarks.hearing.accuracy import clips
 from tests.support.speech import scene, speak
 from voicemind import language as languages
 from voicemind.audio.files import read

@@ -1,0 +1,1 @@
+"""Measures the echo filter in simulated rooms."""

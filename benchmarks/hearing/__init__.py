@@ -1,0 +1,1 @@
+"""Measures how well, how soon and how cheaply the hub hears."""

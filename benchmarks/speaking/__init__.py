@@ -1,0 +1,1 @@
+"""Measures how soon and how clearly the hub speaks."""
