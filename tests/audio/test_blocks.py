@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from voicemind.audio.blocks import Pairing, SampleClock
+from voicemind.audio.blocks import BlockPairer, SampleClock
 
 
 def tone(rate, seconds):
@@ -22,7 +22,7 @@ def delay(blocks):
 @pytest.mark.parametrize("rate", [8_000, 16_000, 22_050, 44_100, 48_000, 96_000])
 def test_any_rate_becomes_10_ms_blocks_of_the_same_sound(rate):
     blocks = []
-    pairing = Pairing(rate, blocks.append)
+    pairing = BlockPairer(rate, blocks.append)
     for index, chunk in enumerate(np.array_split(tone(rate, 2), 57), 1):
         pairing.heard(chunk, 100 + index * 2 / 57)
     assert {(len(block.near), len(block.far)) for block in blocks} == {(160, 160)}
@@ -34,14 +34,14 @@ def test_any_rate_becomes_10_ms_blocks_of_the_same_sound(rate):
 
 def test_what_a_driver_garbles_is_made_harmless():
     blocks = []
-    Pairing(16_000, blocks.append).heard(np.array([np.nan, np.inf, -7, 0.5] * 40, np.float32), 0)
+    BlockPairer(16_000, blocks.append).heard(np.array([np.nan, np.inf, -7, 0.5] * 40, np.float32), 0)
     assert list(blocks[0].near[:4]) == [0, 1, -1, 0.5]
 
 
 @pytest.mark.parametrize("lost", [range(0), range(50, 100)])
 def test_an_echo_follows_its_cause_even_after_the_microphone_has_lost_half_a_second(lost):
     blocks = []
-    pairing = Pairing(48_000, blocks.append)
+    pairing = BlockPairer(48_000, blocks.append)
     sides = zip(np.split(click(24_000, 2.0), 300), np.split(click(48_000, 2.1), 300), strict=True)
     for index, (far, near) in enumerate(sides):
         pairing.played(far)

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from tests.support.hub import until
 from voicemind.audio import devices, local
-from voicemind.audio.devices import Kind
-from voicemind.audio.local_streams import Latency
+from voicemind.audio.devices import DeviceKind
+from voicemind.audio.streams import Latency
 from voicemind.cli.main import main
 from voicemind.errors import Problem
 
@@ -104,13 +104,13 @@ def open_room():
 def test_a_device_is_chosen_by_any_part_of_its_name_and_a_whole_name_wins(driver, name, chosen):
     driver.plug(device("Jabra out", 0, 2), device("Jabra 510 (2)", 1), device("Jabra 510", 1), device("Built-in", 2))
     driver.default.device = [3, 0]
-    assert devices.choose(Kind.MICROPHONE, name).name == chosen
+    assert devices.choose(DeviceKind.MICROPHONE, name).name == chosen
 
 
 def test_an_unknown_name_is_answered_with_the_known_ones(driver):
     driver.plug(device("Built-in", 2, 2), device("Built-in", 2, 2), device("HDMI", 0, 8))
     with pytest.raises(Problem, match=r"give --loudspeaker one of these: 'Built-in', 'HDMI'\.$"):
-        devices.choose(Kind.LOUDSPEAKER, "jabra")
+        devices.choose(DeviceKind.LOUDSPEAKER, "jabra")
 
 
 def test_devices_lists_both_kinds_and_marks_the_default(driver):

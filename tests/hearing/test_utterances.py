@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.hearing.tones import detect, word
 from tests.support.speech import scene, silence, speak
-from voicemind.hearing.utterances import Began, Cutter, Ended, Paused, Settled
+from voicemind.hearing.utterances import Began, Cutter, Ended, MayHaveEnded, Settled
 
 
 def cut(sound, detector=detect, block=160):
@@ -24,13 +24,13 @@ def test_a_word_begins_pauses_ends_and_settles():
     began, paused, ended, settled = cut(scene(1.0, word("two"), 1.0))
     assert began == Began(pytest.approx(101.0, abs=0.04))
     assert ended.utterance.ended == pytest.approx(101.4, abs=0.04)
-    assert paused == Paused(ended.utterance)
+    assert paused == MayHaveEnded(ended.utterance)
     assert settled == Settled()
 
 
 def test_the_pause_is_offered_a_fifth_of_a_second_before_the_end():
-    assert [type(one) for one in cut(scene(1.0, word("two"), 0.14))] == [Began, Paused]
-    assert [type(one) for one in cut(scene(1.0, word("two"), 0.33))] == [Began, Paused, Ended]
+    assert [type(one) for one in cut(scene(1.0, word("two"), 0.14))] == [Began, MayHaveEnded]
+    assert [type(one) for one in cut(scene(1.0, word("two"), 0.33))] == [Began, MayHaveEnded, Ended]
 
 
 def test_a_breath_between_words_does_not_end_the_utterance():

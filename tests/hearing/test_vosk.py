@@ -8,7 +8,7 @@ import pytest
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
-from voicemind.hearing.vosk.decoder import Guess, Word, read_guesses
+from voicemind.hearing.vosk.decoder import VoskGuess, Word, read_guesses
 from voicemind.hearing.vosk.recognizer import VoskRecognizer
 from voicemind.language.phrases import Phrasebook
 
@@ -49,7 +49,7 @@ class Scripted:
 def guesses(script, each=WORD):
     """A text, or several with how far each is behind the best."""
     return [
-        Guess(
+        VoskGuess(
             tuple(Word(word, LEAD_IN + i * each, LEAD_IN + (i + 1) * each) for i, word in enumerate(text.split())),
             behind,
         )
@@ -276,11 +276,11 @@ def test_a_large_model_that_takes_no_grammar_decodes_once():
 
 @pytest.mark.parametrize("result", ['{"text": ""}', '{"alternatives": [{"text": "", "confidence": 1.0}]}', "{}"])
 def test_each_of_vosks_empty_results_is_one_empty_guess(result):
-    assert read_guesses(result, 0) == [Guess(())]
+    assert read_guesses(result, 0) == [VoskGuess(())]
 
 
 def test_times_count_from_the_start_of_the_utterance():
     result = """{"alternatives": [
         {"confidence": 90.5, "text": " two", "result": [{"word": "two", "start": 60.25, "end": 60.5}]},
         {"confidence": 89.0, "text": ""}]}"""
-    assert read_guesses(result, 60) == [Guess((Word("two", 0.25, 0.5),)), Guess((), 1.5)]
+    assert read_guesses(result, 60) == [VoskGuess((Word("two", 0.25, 0.5),)), VoskGuess((), 1.5)]

@@ -3,23 +3,23 @@ import pytest
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.hearing.whisper.matcher import Matcher
-from voicemind.hearing.whisper.model import Guess
-from voicemind.hearing.whisper.verdict import Judge
+from voicemind.hearing.whisper.model import WhisperGuess
+from voicemind.hearing.whisper.verdict import WhisperJudge
 from voicemind.language.phrases import Phrasebook
 
 MATCHER = Matcher(Phrasebook(language.load("en")))
 
 
 def look(guesses):
-    return [Guess(*guess) for guess in guesses.items()]
+    return [WhisperGuess(*guess) for guess in guesses.items()]
 
 
 def at_once(guesses, drawn_out=False):
-    return Judge(MATCHER).at_once(look(guesses), drawn_out)
+    return WhisperJudge(MATCHER).at_once(look(guesses), drawn_out)
 
 
 def verdict(first, primed=None, plain=None, noisy=False):
-    return Judge(MATCHER).verdict(look(first), look(primed or first), look(plain or first), noisy)
+    return WhisperJudge(MATCHER).verdict(look(first), look(primed or first), look(plain or first), noisy)
 
 
 @pytest.mark.parametrize(

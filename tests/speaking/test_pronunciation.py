@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicemind import language
-from voicemind.speaking.pronunciation import Script
+from voicemind.speaking.pronunciation import Pronouncer
 
-ENGLISH = Script(language.load("en"))
+ENGLISH = Pronouncer(language.load("en"))
 
 
 def words(text, script=ENGLISH, **manner):
@@ -44,7 +44,7 @@ def test_a_line_becomes_plain_words(text, spoken):
     ],
 )
 def test_digits_are_spelled_in_the_language(text, spoken):
-    assert words(text, Script(language.load("ko"))) == [spoken]
+    assert words(text, Pronouncer(language.load("ko"))) == [spoken]
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ import pytest
 
 from voicemind import downloads, language
 from voicemind.errors import Problem
-from voicemind.speaking.polish import polish, wav
 from voicemind.speaking.voices import piper, system
-from voicemind.speaking.voices.child import EngineFailure
-from voicemind.speaking.voices.choice import Piper, System, open_voice, recite
+from voicemind.speaking.voices.choice import PiperSpeech, SystemSpeech, open_voice, recite
+from voicemind.speaking.voices.process import EngineFailure
 from voicemind.speaking.voices.system import SystemVoice
+from voicemind.speaking.waveform import polish, wav
 
 ENGLISH = language.load("en")
 KOREAN = language.load("ko")
@@ -29,7 +29,7 @@ WINDOWS = [
 ]
 
 
-class StandInChild:
+class StandInProcess:
     def __init__(self, voices=MAC):
         self.voices = voices
         self.fails = False
@@ -64,30 +64,30 @@ def test_on_windows_the_users_own_default_comes_first_and_has_a_short_name(monke
     [("daniel", MAC[1], []), ("Danielle", MAC[2], ["There is no voice 'Danielle'. `voicemind voices` lists them."])],
 )
 def test_a_voice_is_found_by_name_or_the_default_stands_in(wanted, spoke_with, reported):
-    child, reports = StandInChild(), []
-    System(child, wanted, ENGLISH, reports.append).render("Hello.", 1)
-    assert (child.spoke_with, reports) == ([spoke_with.id], reported)
+    process, reports = StandInProcess(), []
+    SystemSpeech(process, wanted, ENGLISH, reports.append).render("Hello.", 1)
+    assert (process.spoke_with, reports) == ([spoke_with.id], reported)
 
 
 def test_a_language_with_no_voice_is_reported():
     reports = []
-    System(StandInChild(WINDOWS), None, KOREAN, reports.append).render("안녕.", 1)
+    SystemSpeech(StandInProcess(WINDOWS), None, KOREAN, reports.append).render("안녕.", 1)
     assert reports[0].startswith("No voice here speaks 한국어.")
 
 
 def test_the_default_voice_speaks_when_the_voices_cannot_be_listed():
-    assert len(System(StandInChild(None), None, ENGLISH, pytest.fail).render("Hello.", 1)) > 2000
+    assert len(SystemSpeech(StandInProcess(None), None, ENGLISH, pytest.fail).render("Hello.", 1)) > 2000
 
 
 def test_a_voice_that_keeps_failing_rests_for_a_minute():
-    child, now = StandInChild(), [0.0]
-    child.fails = True
-    voice = System(child, None, ENGLISH, pytest.fail, clock=lambda: now[0])
+    process, now = StandInProcess(), [0.0]
+    process.fails = True
+    voice = SystemSpeech(process, None, ENGLISH, pytest.fail, clock=lambda: now[0])
     for _ in range(10):
         with pytest.raises(Problem, match=r"does not work \(it took too long\)"):
             voice.render("Hello.", 1)
-    assert len(child.spoke_with) == 3
-    child.fails, now[0] = False, 61.0
+    assert len(process.spoke_with) == 3
+    process.fails, now[0] = False, 61.0
     assert len(voice.render("Hello.", 1))
 
 
@@ -101,8 +101,8 @@ def test_the_systems_voice_speaks_until_piper_has_downloaded(tmp_path, monkeypat
             (folder / name).touch()
 
     monkeypatch.setattr(downloads, "from_hugging_face", download)
-    child = StandInChild()
-    voice = Piper(child, piper.VOICES["piper-john"], tmp_path, level_voice, lambda _: None)
+    process = StandInProcess()
+    voice = PiperSpeech(process, piper.VOICES["piper-john"], tmp_path, level_voice, lambda _: None)
     voice.render("Early.", 1)
     arrived.set()
     for thread in threading.enumerate():
@@ -110,7 +110,7 @@ def test_the_systems_voice_speaks_until_piper_has_downloaded(tmp_path, monkeypat
             thread.join()
     voice.render("Late.", 1)
     assert level_voice.asked == [("Early.", 1)]
-    assert child.spoke_with == [str(tmp_path / "piper-john" / "en_US-john-medium.onnx")]
+    assert process.spoke_with == [str(tmp_path / "piper-john" / "en_US-john-medium.onnx")]
     assert voice.name == "en_US-john-medium"
 
 
@@ -120,7 +120,7 @@ def test_a_failed_download_is_reported_and_leaves_no_voice_behind(tmp_path, monk
 
     monkeypatch.setattr(downloads, "from_hugging_face", download)
     reports = queue.SimpleQueue()
-    voice = Piper(StandInChild(), piper.VOICES["piper-john"], tmp_path, level_voice, reports.put)
+    voice = PiperSpeech(StandInProcess(), piper.VOICES["piper-john"], tmp_path, level_voice, reports.put)
     assert reports.get(timeout=30).startswith("Downloading")
     assert reports.get(timeout=30) == "No network. The system's voice speaks instead."
     assert voice.name == "level"

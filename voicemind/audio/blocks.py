@@ -40,7 +40,7 @@ class SampleClock:
         return now - self._heard - self.start
 
 
-class Pairing:
+class BlockPairer:
     """One microphone stream's blocks. Call it from one thread, in the order in which things happened.
 
     The two sides are matched by counting samples, not by the clock, so an echo's delay holds still to the sample

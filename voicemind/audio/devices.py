@@ -15,14 +15,14 @@ from voicemind.errors import Problem
 _FORMAT_REFUSED = (-9997, -9998)  # PortAudio's "invalid sample rate" and "invalid number of channels".
 
 
-class Kind(StrEnum):
+class DeviceKind(StrEnum):
     MICROPHONE = "microphone"
     LOUDSPEAKER = "loudspeaker"
 
 
 @dataclass(frozen=True, slots=True)
 class Device:
-    kind: Kind
+    kind: DeviceKind
     index: int
     name: str
     rate: int
@@ -53,10 +53,10 @@ def _quieten_drivers() -> None:
             ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(nothing)
 
 
-def devices(kind: Kind) -> list[Device]:
+def devices(kind: DeviceKind) -> list[Device]:
     """The system's default first. Windows lists each device once for every sound API, and the first is kept."""
     sounddevice = portaudio()
-    side, channels = (0, "max_input_channels") if kind is Kind.MICROPHONE else (1, "max_output_channels")
+    side, channels = (0, "max_input_channels") if kind is DeviceKind.MICROPHONE else (1, "max_output_channels")
     default = sounddevice.default.device[side]
     named: dict[str, Device] = {}
     for info in sorted(sounddevice.query_devices(), key=lambda info: info["index"] != default):
@@ -66,7 +66,7 @@ def devices(kind: Kind) -> list[Device]:
     return list(named.values())
 
 
-def choose(kind: Kind, name: str | None) -> Device:
+def choose(kind: DeviceKind, name: str | None) -> Device:
     """The device with that name, or else the first with that in its name. With no name, the system's default."""
     known = devices(kind)
     if not known:
@@ -82,9 +82,9 @@ def choose(kind: Kind, name: str | None) -> Device:
 def open_stream(device: Device, best_rate: int, latency: float, callback: Callable[..., None]) -> Any:  # noqa: ANN401
     """A stream of float32 frames, not yet started, in the first format that the device takes."""
     sounddevice = portaudio()
-    stream = sounddevice.RawInputStream if device.kind is Kind.MICROPHONE else sounddevice.RawOutputStream
+    stream = sounddevice.RawInputStream if device.kind is DeviceKind.MICROPHONE else sounddevice.RawOutputStream
     # Stereo comes first for a loudspeaker, since some play mono on the left side alone.
-    usual = (1, 2) if device.kind is Kind.MICROPHONE else (2, 1)
+    usual = (1, 2) if device.kind is DeviceKind.MICROPHONE else (2, 1)
     for rate in dict.fromkeys((best_rate, device.rate, 48_000, 44_100, 16_000, 8_000)):
         for channels in dict.fromkeys(min(count, device.channels) for count in (*usual, device.channels)):
             try:
@@ -111,7 +111,7 @@ def rescan() -> None:
         sounddevice._initialize()
 
 
-def would_open(kind: Kind, name: str | None) -> bool:
+def would_open(kind: DeviceKind, name: str | None) -> bool:
     """Whether a `rescan` would help. Another process looks, so that a stream which works is not disturbed."""
     command = [sys.executable, "-m", __name__, kind, name or ""]
     try:
@@ -121,5 +121,5 @@ def would_open(kind: Kind, name: str | None) -> bool:
 
 
 if __name__ == "__main__":
-    chosen = choose(Kind(sys.argv[1]), sys.argv[2])
+    chosen = choose(DeviceKind(sys.argv[1]), sys.argv[2])
     open_stream(chosen, chosen.rate, 0.1, lambda *_: None).close()

@@ -14,11 +14,11 @@ from queue import SimpleQueue
 import numpy as np
 
 from voicemind.audio import devices
-from voicemind.audio.blocks import Pairing
-from voicemind.audio.devices import Kind
-from voicemind.audio.local_streams import Latency, Loudspeaker, Microphone, Stream
+from voicemind.audio.blocks import BlockPairer
+from voicemind.audio.devices import DeviceKind
+from voicemind.audio.health import DeviceStatus, MuteDetector, Playback
 from voicemind.audio.sound import Block, Samples
-from voicemind.audio.upkeep import Condition, Playback, Silence
+from voicemind.audio.streams import Latency, Loudspeaker, Microphone, Stream
 from voicemind.errors import Problem
 from voicemind.worker import Worker
 
@@ -40,15 +40,15 @@ class LocalRoom:
         report: Callable[[str], None],
         changed: Callable[[bool], None],
     ) -> None:
-        self._names = {Kind.MICROPHONE: microphone, Kind.LOUDSPEAKER: loudspeaker}
-        self._conditions = {
-            Kind.MICROPHONE: Condition("The microphone works now.", report, changed),
-            Kind.LOUDSPEAKER: Condition("The loudspeaker works now.", report, None),
+        self._names = {DeviceKind.MICROPHONE: microphone, DeviceKind.LOUDSPEAKER: loudspeaker}
+        self._statuses = {
+            DeviceKind.MICROPHONE: DeviceStatus("The microphone works now.", report, changed),
+            DeviceKind.LOUDSPEAKER: DeviceStatus("The loudspeaker works now.", report, None),
         }
-        self._openers: dict[Kind, Callable[[devices.Device], Stream]] = {}
-        self._streams: dict[Kind, Stream] = {}
+        self._openers: dict[DeviceKind, Callable[[devices.Device], Stream]] = {}
+        self._streams: dict[DeviceKind, Stream] = {}
         self._sound: SimpleQueue[tuple[Microphone | None, Samples, float] | None] = SimpleQueue()
-        self._silence = Silence()
+        self._mute = MuteDetector()
         self._latency = Latency()
         self._closed = threading.Event()
         self._threads: list[Worker] = []
@@ -63,21 +63,23 @@ class LocalRoom:
                     self._sound.put((None, samples, 0))
                 return samples
 
-            self._openers[Kind.LOUDSPEAKER] = lambda device: Loudspeaker(device, self._latency.seconds, take)
+            self._openers[DeviceKind.LOUDSPEAKER] = lambda device: Loudspeaker(device, self._latency.seconds, take)
             self._spawn("playback", lambda: playback.drain_until(self._closed))
         if hear:
-            self._openers[Kind.MICROPHONE] = lambda device: Microphone(device, lambda *heard: self._sound.put(heard))
+            self._openers[DeviceKind.MICROPHONE] = lambda device: Microphone(
+                device, lambda *heard: self._sound.put(heard)
+            )
             self._spawn("microphone", lambda: self._hand_on(hear))
         if self._openers:
             self._spawn("devices", self._keep_open)
 
     @property
     def hearing(self) -> bool:
-        return self._running(Kind.MICROPHONE)
+        return self._running(DeviceKind.MICROPHONE)
 
     @property
     def speaking(self) -> bool:
-        return self._running(Kind.LOUDSPEAKER)
+        return self._running(DeviceKind.LOUDSPEAKER)
 
     def close(self) -> None:
         self._closed.set()
@@ -85,7 +87,7 @@ class LocalRoom:
         for thread in self._threads:
             thread.join(timeout=2)  # A driver may never return from closing a device that has gone.
 
-    def _running(self, kind: Kind) -> bool:
+    def _running(self, kind: DeviceKind) -> bool:
         stream = self._streams.get(kind)
         return stream is not None and stream.running
 
@@ -95,7 +97,7 @@ class LocalRoom:
 
     def _hand_on(self, hear: Callable[[Block], None]) -> None:
         def check_and_hear(block: Block) -> None:
-            self._silence.hear(block)
+            self._mute.hear(block)
             hear(block)
 
         current, pairing = None, None
@@ -108,7 +110,7 @@ class LocalRoom:
             far = np.concatenate([samples[:0], *played])
             played.clear()
             if pairing is None or microphone is not current:
-                current, pairing = microphone, Pairing(microphone.rate, check_and_hear)
+                current, pairing = microphone, BlockPairer(microphone.rate, check_and_hear)
                 pairing.missed(far, now - len(samples) / microphone.rate)
             else:
                 pairing.played(far)
@@ -118,7 +120,7 @@ class LocalRoom:
         try:
             devices.portaudio()
         except Problem as problem:
-            self._conditions[max(self._openers, key=lambda kind: kind is Kind.MICROPHONE)].fail(str(problem))
+            self._statuses[max(self._openers, key=lambda kind: kind is DeviceKind.MICROPHONE)].fail(str(problem))
             return
         try:
             self._open_all()
@@ -145,35 +147,35 @@ class LocalRoom:
         for kind, stream in list(self._streams.items()):
             if stream.died(_WATCH) or self._wants_other_latency(stream):
                 self._replace(kind, stream)
-            elif kind is Kind.MICROPHONE and self._silence.dead:
-                self._conditions[kind].fail(SILENT)
+            elif kind is DeviceKind.MICROPHONE and self._mute.muted:
+                self._statuses[kind].fail(SILENT)
             elif stream.running:
-                self._conditions[kind].mend()
+                self._statuses[kind].mend()
 
     def _wants_other_latency(self, stream: Stream) -> bool:
         if not isinstance(stream, Loudspeaker) or not self._quiet():
             return False
         return self._latency.revise(stream.underruns, time.monotonic())
 
-    def _replace(self, kind: Kind, stream: Stream) -> None:
+    def _replace(self, kind: DeviceKind, stream: Stream) -> None:
         """A stream can die while its device is well, and then nobody need be told."""
         self._streams.pop(kind).close()
         if not (stream.running and self._open(kind, quietly=True)):
-            self._conditions[kind].fail(
+            self._statuses[kind].fail(
                 f"The {kind} {stream.device.name!r} has stopped. Plug it in again, and the hub will find it."
             )
 
     def _quiet(self) -> bool:
-        loudspeaker = self._streams.get(Kind.LOUDSPEAKER)
+        loudspeaker = self._streams.get(DeviceKind.LOUDSPEAKER)
         return not isinstance(loudspeaker, Loudspeaker) or time.monotonic() - loudspeaker.sounded > 1
 
-    def _open(self, kind: Kind, *, quietly: bool = False) -> bool:
+    def _open(self, kind: DeviceKind, *, quietly: bool = False) -> bool:
         try:
             stream = self._openers[kind](devices.choose(kind, self._names[kind]))
             stream.start()
         except Problem as problem:
             if not quietly:
-                self._conditions[kind].fail(str(problem))
+                self._statuses[kind].fail(str(problem))
             return False
         self._streams[kind] = stream
         return True

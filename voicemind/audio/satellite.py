@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from voicemind.audio.satellite_link import TIMEOUT, Garbled, Link
+from voicemind.audio.health import DeviceStatus, MuteDetector, Playback
+from voicemind.audio.satellite_link import TIMEOUT, NotWyoming, SatelliteLink
 from voicemind.audio.sound import Block, Samples
-from voicemind.audio.upkeep import Condition, Playback, Silence
 from voicemind.errors import Problem
 from voicemind.worker import Worker
 
@@ -34,8 +34,8 @@ class SatelliteRoom:
     def __init__(self, url: str, report: Callable[[str], None], changed: Callable[[bool], None]) -> None:
         self._url = url
         self._address = address(url)
-        self._condition = Condition(f"The satellite at {url} works now.", report, changed)
-        self._silence = Silence()
+        self._status = DeviceStatus(f"The satellite at {url} works now.", report, changed)
+        self._mute = MuteDetector()
         self._blocks: SimpleQueue[tuple[Block, float] | None] = SimpleQueue()
         self._socket: socket.socket | None = None
         self._streaming = False
@@ -75,11 +75,11 @@ class SatelliteRoom:
 
     def _arrived(self, block: Block) -> None:
         self._streaming = True
-        self._silence.hear(block)
-        if self._silence.dead:
-            self._condition.fail(f"The satellite at {self._url} sends only silence. Check its mute switch.")
+        self._mute.hear(block)
+        if self._mute.muted:
+            self._status.fail(f"The satellite at {self._url} sends only silence. Check its mute switch.")
         else:
-            self._condition.mend()
+            self._status.mend()
         self._blocks.put((block, time.monotonic()))
 
     def _stay_connected(self, playback: Playback) -> None:
@@ -87,7 +87,7 @@ class SatelliteRoom:
             fault = self._converse(playback)
             self._streaming = False
             if not self._closed.is_set():
-                self._condition.fail(f"The satellite at {self._url} {fault} The hub keeps trying.")
+                self._status.fail(f"The satellite at {self._url} {fault} The hub keeps trying.")
             self._closed.wait(_RETRY)
 
     def _converse(self, playback: Playback) -> str:
@@ -99,10 +99,10 @@ class SatelliteRoom:
         try:
             with self._socket, self._socket.makefile("rwb") as stream:
                 self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                Link(cast(BinaryIO, stream), playback, self._arrived).run()
+                SatelliteLink(cast(BinaryIO, stream), playback, self._arrived).run()
         except TimeoutError:
             return "sends no sound. Run it with a microphone, and with neither a wake word nor --vad."
-        except Garbled:
+        except NotWyoming:
             return "does not speak Wyoming. Check the port."
         except OSError:
             pass

@@ -16,9 +16,9 @@ from wyoming.info import Describe, Info
 from wyoming.ping import Ping, Pong
 from wyoming.satellite import RunSatellite
 
-from voicemind.audio.blocks import Pairing, SampleClock, resampler
+from voicemind.audio.blocks import BlockPairer, SampleClock, resampler
+from voicemind.audio.health import Playback
 from voicemind.audio.sound import SPEAKING_RATE, Block, Samples
-from voicemind.audio.upkeep import Playback
 
 TIMEOUT = 5.0
 _RATE = 22_050  # What a satellite plays unless told otherwise. Its own resampler aliases.
@@ -27,11 +27,11 @@ _LINGER = 5.0  # Silence that is sent after the hub's sound, so that the next ne
 _CUSHION = 0.1  # Silence that is sent first, to ride out the network's jitter.
 
 
-class Garbled(Exception):
+class NotWyoming(Exception):
     """The other end does not speak Wyoming."""
 
 
-class Link:
+class SatelliteLink:
     def __init__(self, stream: BinaryIO, playback: Playback, hear: Callable[[Block], None]) -> None:
         """`hear` must not block."""
         self._stream = stream
@@ -54,7 +54,7 @@ class Link:
             near, now = heard[0], time.monotonic()
             if pairing is None or heard[1] != rate:
                 rate = heard[1]
-                pairing = Pairing(rate, self._hear)
+                pairing = BlockPairer(rate, self._hear)
             if max(self._clock.arrived(len(near) / rate, now), self._unanswered(now)) < _LAG:
                 pairing.played(self._speak(len(near) / rate))
             pairing.heard(near, now)
@@ -85,7 +85,7 @@ class Link:
                 elif AudioChunk.is_type(event.type) and event.payload:
                     chunk = self._sixteen_bits.convert(AudioChunk.from_event(event))
                     if not 8_000 <= chunk.rate <= 192_000:
-                        raise Garbled
+                        raise NotWyoming
                     frames = np.frombuffer(chunk.audio, "<i2").reshape(-1, chunk.channels)
                     return (frames.mean(axis=1) / 32768).astype(np.float32), chunk.rate
                 if time.monotonic() > deadline:
@@ -93,7 +93,7 @@ class Link:
         except OSError:
             raise
         except Exception as error:  # The library checks nothing, so anything may come of a stranger's bytes.
-            raise Garbled from error
+            raise NotWyoming from error
         return None
 
     def _speak(self, seconds: float) -> Samples:

@@ -19,13 +19,13 @@ _LEAST_MEMORY = 5
 _LULL = 9
 
 
-class Voice(Enum):
+class Activity(Enum):
     NONE = auto()
     FAINT = auto()  # Keeps an utterance going, but cannot make one.
     CLEAR = auto()
 
 
-class Gate:
+class SpeechGate:
     def __init__(self) -> None:
         self._background: deque[float] = deque(maxlen=_MEMORY)
         self._murmur: deque[float] = deque(maxlen=2 * _MEMORY)
@@ -39,30 +39,30 @@ class Gate:
         """Talk this loud has not paused for too long to be a command. Until it does, only a louder voice counts."""
         self._murmur.extend(loudness)
 
-    def judge(self, probability: float, loudness: float, peak: float | None) -> Voice:
+    def judge(self, probability: float, loudness: float, peak: float | None) -> Activity:
         """`peak` is the loudest frame of the utterance under way, if there is one."""
         self._lull = self._lull + 1 if probability < _STAYS_OPEN else 0
         if self._lull >= _LULL:
             self._murmur.clear()
         if self._murmur:
             return self._over_murmur(loudness, peak)
-        voice = self._over_background(probability, loudness, peak)
-        if voice is Voice.NONE:
+        activity = self._over_background(probability, loudness, peak)
+        if activity is Activity.NONE:
             self._background.append(loudness)
-        return voice
+        return activity
 
-    def _over_murmur(self, loudness: float, peak: float | None) -> Voice:
+    def _over_murmur(self, loudness: float, peak: float | None) -> Activity:
         usual, loudest = np.percentile(self._murmur, [85, 95])
         if loudness > loudest + _OVER_MURMUR:
-            return Voice.CLEAR
+            return Activity.CLEAR
         if peak is None:
             self._murmur.append(loudness)
-        return Voice.FAINT if peak is not None and loudness > max(usual + 2, peak - 20) else Voice.NONE
+        return Activity.FAINT if peak is not None and loudness > max(usual + 2, peak - 20) else Activity.NONE
 
-    def _over_background(self, probability: float, loudness: float, peak: float | None) -> Voice:
+    def _over_background(self, probability: float, loudness: float, peak: float | None) -> Activity:
         known = len(self._background) >= _LEAST_MEMORY
         above = loudness - float(np.median(self._background)) if known else _AUDIBLE
         needed = _MAY_BE if above >= _STANDS_OUT else _OPENS if peak is None else _STAYS_OPEN
         if probability < needed or (peak is not None and loudness < peak - _RANGE):
-            return Voice.NONE
-        return Voice.CLEAR if above >= _AUDIBLE else Voice.FAINT
+            return Activity.NONE
+        return Activity.CLEAR if above >= _AUDIBLE else Activity.FAINT

@@ -11,7 +11,7 @@ import numpy as np
 from voicemind.audio.sound import HEARING_RATE
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.recognizer import Reading, Recognizer
-from voicemind.hearing.utterances import Cut, Ended, Paused, Settled, Utterance
+from voicemind.hearing.utterances import Cut, Ended, MayHaveEnded, Settled, Utterance
 
 _HESITATION = 0.6  # Seconds. Speech that follows talk so soon may be the rest of its sentence.
 _SAME_VOICE = 6.0  # dB.
@@ -31,7 +31,7 @@ class Interpreter:
 
     def take(self, cut: Cut) -> None:
         match cut:
-            case Paused(utterance):
+            case MayHaveEnded(utterance):
                 self._early = utterance, self._read(utterance)
             case Ended(utterance):
                 self._ended(utterance)

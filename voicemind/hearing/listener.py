@@ -11,7 +11,7 @@ from voicemind.commands import Heard, SpeechBegan
 from voicemind.hearing.detector import Detector
 from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.recognizer import Reading, Recognizer
-from voicemind.hearing.utterances import Began, Cut, Cutter, Ended, Paused, Settled
+from voicemind.hearing.utterances import Began, Cut, Cutter, Ended, MayHaveEnded, Settled
 from voicemind.worker import Worker
 
 _log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Listener:
             if isinstance(cut, Began):
                 self._send(SpeechBegan(cut.at))
                 continue
-            if self._waiting and isinstance(self._waiting[-1], Paused):
+            if self._waiting and isinstance(self._waiting[-1], MayHaveEnded):
                 self._waiting.pop()
             self._waiting.append(cut)
             self._shed()

@@ -11,7 +11,7 @@ import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.detector import FRAME, Detector, open_detector
-from voicemind.hearing.gate import Gate, Voice
+from voicemind.hearing.gate import Activity, SpeechGate
 
 _SECONDS = FRAME / HEARING_RATE
 _BROKEN_STREAM = 0.5  # Seconds of missing sound.
@@ -43,7 +43,7 @@ class Began:
 
 
 @dataclass(frozen=True, slots=True)
-class Paused:
+class MayHaveEnded:
     """The utterance so far. If the speaker has finished, `Ended` brings this same object, so reading can start now."""
 
     utterance: Utterance
@@ -59,7 +59,7 @@ class Settled:
     """The silence since the last utterance is longer than a hesitation."""
 
 
-Cut = Began | Paused | Ended | Settled
+Cut = Began | MayHaveEnded | Ended | Settled
 
 
 @dataclass(slots=True)
@@ -85,7 +85,7 @@ class _Open:
 class Cutter:
     def __init__(self, detect: Detector | None = None) -> None:
         self._detect = detect or open_detector()
-        self._gate = Gate()
+        self._gate = SpeechGate()
         self._rest: Samples = np.zeros(0, np.float32)
         self._expected: float | None = None
         self._frames: deque[Samples] = deque(maxlen=_LEAD_IN + _LONGEST + _END)
@@ -119,11 +119,11 @@ class Cutter:
         if self._open and (talk := self._open.drowned_by(loudness)):
             self._gate.talk_goes_on(talk)
             yield from self._end(whole=False)
-        voice = self._gate.judge(self._detect(frame), loudness, max(self._open.loudness) if self._open else None)
-        if voice is not Voice.NONE:
+        activity = self._gate.judge(self._detect(frame), loudness, max(self._open.loudness) if self._open else None)
+        if activity is not Activity.NONE:
             self._open = self._open or _Open(at, at)
             self._open.loudness.append(loudness)
-            yield from self._speech(self._open, at, voice)
+            yield from self._speech(self._open, at, activity)
         elif self._open:
             self._open.loudness.append(loudness)
             yield from self._gap(self._open)
@@ -132,10 +132,10 @@ class Cutter:
             if self._silent >= _SETTLED:
                 yield from self._settle()
 
-    def _speech(self, under_way: _Open, at: float, voice: Voice) -> Iterator[Cut]:
+    def _speech(self, under_way: _Open, at: float, activity: Activity) -> Iterator[Cut]:
         under_way.ended, under_way.paused = at + _SECONDS, None
         self._silent = 0
-        if voice is Voice.CLEAR:
+        if activity is Activity.CLEAR:
             under_way.clear_frames += 1
             if under_way.clear_frames == _SHORTEST:
                 yield Began(under_way.began)
@@ -148,7 +148,7 @@ class Cutter:
         if self._silent == _PAUSE and under_way.is_speech:
             under_way.paused = self._utterance(under_way)
             if len(under_way.loudness) <= _LONGEST_EARLY:
-                yield Paused(under_way.paused)
+                yield MayHaveEnded(under_way.paused)
         elif self._silent == _END:
             yield from self._end()
 

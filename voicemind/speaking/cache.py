@@ -12,9 +12,9 @@ import numpy as np
 
 from voicemind.audio.sound import Samples
 from voicemind.errors import Problem
-from voicemind.speaking.polish import samples
 from voicemind.speaking.pronunciation import Phrase
 from voicemind.speaking.voices.choice import Voice
+from voicemind.speaking.waveform import samples
 from voicemind.worker import Worker
 
 CACHE_SAMPLES = samples(300)  # 29 MB.
@@ -38,7 +38,7 @@ class _Order:
     sound: Future[Samples] = field(default_factory=Future)
 
 
-class Studio:
+class SpeechCache:
     """A phrase that cannot be rendered comes back empty, so nobody waits for ever."""
 
     def __init__(self, voice: Voice, speed: float, report: Callable[[str], None]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from voicemind.audio.sound import SPEAKING_RATE, Samples
 from voicemind.lines import Cue
-from voicemind.speaking.polish import fade_out, samples
+from voicemind.speaking.waveform import fade_out, samples
 
 # Each overtone is (times the pitch, strength). The higher ones die sooner, as they do in a struck bar.
 _Timbre = tuple[tuple[float, float], ...]

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from voicemind.language import Language
-from voicemind.speaking.polish import samples
+from voicemind.speaking.waveform import samples
 
 LONGEST_PHRASE = 160  # Characters. An engine's time and memory grow with the phrase.
 _DICTATING = 0.85
@@ -29,7 +29,7 @@ class Phrase:
     pause: int = samples(0.28)  # Samples of silence before the next.
 
 
-class Script:
+class Pronouncer:
     def __init__(self, language: Language) -> None:
         self._language = language
         settings = language.data.get("voice", {})

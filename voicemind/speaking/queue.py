@@ -11,7 +11,7 @@ import numpy as np
 
 from voicemind.audio.sound import Samples
 from voicemind.lines import Manner
-from voicemind.speaking.polish import fade_out, samples
+from voicemind.speaking.waveform import fade_out, samples
 
 MOST_WAITING = 12
 FADE = samples(0.015)  # Speech that is cut sinks for this long, or it would click.
@@ -19,19 +19,19 @@ BREATH = samples(0.3)  # Between lines.
 
 
 @dataclass(eq=False)
-class Part:
+class QueuedPhrase:
     sound: Future[Samples]
-    pause: int = 0  # Before the next part of the same take.
+    pause: int = 0  # Before the next part of the same line.
     played: int = 0
 
 
 @dataclass(eq=False)
-class Take:
+class QueuedLine:
     """A line, or a cue that waits its turn. Its sound may be yet to come."""
 
     text: str
     manner: Manner
-    parts: deque[Part]
+    parts: deque[QueuedPhrase]
     breath: int = BREATH
 
     def drop(self) -> None:
@@ -39,12 +39,12 @@ class Take:
             part.sound.cancel()
 
 
-class Turns:
+class SpeechQueue:
     def __init__(self) -> None:
         self._now = 0
-        self._speaking: Take | None = None
-        self._waiting: list[Take] = []
-        self._held: list[Take] = []  # Explanations that wait for a pause.
+        self._speaking: QueuedLine | None = None
+        self._waiting: list[QueuedLine] = []
+        self._held: list[QueuedLine] = []  # Explanations that wait for a pause.
         self._ringing: list[Samples] = []  # What is left of each cue, and of cut speech.
         self._playing = False
         self._silent_until = 0
@@ -55,14 +55,14 @@ class Turns:
     def quiet(self) -> bool:
         return not (self._speaking or self._waiting or self._ringing or (self._held and not self._playing))
 
-    def add(self, take: Take) -> None:
-        if take.manner is Manner.NUMBER:
+    def add(self, line: QueuedLine) -> None:
+        if line.manner is Manner.NUMBER:
             cut = self._cut()
-            self._speaking = take
+            self._speaking = line
             self._silent_until = max(self._tick_until, self._now + (FADE if cut else 0))
         else:
-            held = take.manner is Manner.EXPLANATION and self._playing
-            _line_up(self._held if held else self._waiting, take)
+            held = line.manner is Manner.EXPLANATION and self._playing
+            _line_up(self._held if held else self._waiting, line)
 
     def ring(self, sound: Samples, clear: int, *, tick: bool) -> None:
         """Sounds now, and keeps new speech off it for `clear` samples. A number waits for nothing but a tick."""
@@ -76,8 +76,8 @@ class Turns:
         """Held explanations stay: the pause that cuts all else is what they wait for."""
         if self._cut():
             self._silent_until = self._now + BREATH // 2
-        for take in self._waiting:
-            take.drop()
+        for line in self._waiting:
+            line.drop()
         self._waiting.clear()
 
     def set_playing(self, playing: bool) -> None:
@@ -85,8 +85,8 @@ class Turns:
             if self._speaking and self._speaking.manner is Manner.EXPLANATION:
                 self._cut()
             waiting, self._waiting = self._waiting, []
-            for take in waiting:
-                _line_up(self._held if take.manner is Manner.EXPLANATION else self._waiting, take)
+            for line in waiting:
+                _line_up(self._held if line.manner is Manner.EXPLANATION else self._waiting, line)
         elif self._playing and not playing:
             self._held_until = self._now + BREATH  # The news of why play stopped comes first.
         self._playing = playing
@@ -108,40 +108,40 @@ class Turns:
         while (at := max(at, self._silent_until - self._now)) < len(block):
             if not self._speaking and self._waiting:
                 self._speaking = self._waiting.pop(0)
-            take = self._speaking
-            if not take or not take.parts[0].sound.done():
+            line = self._speaking
+            if not line or not line.parts[0].sound.done():
                 return
-            part = take.parts[0]
+            part = line.parts[0]
             sound = part.sound.result()
             piece = sound[part.played : part.played + len(block) - at]
             block[at : at + len(piece)] += piece
             at += len(piece)
             part.played += len(piece)
             if part.played == len(sound):
-                take.parts.popleft()
-                if not take.parts:
+                line.parts.popleft()
+                if not line.parts:
                     self._speaking = None
                 if len(sound):
-                    self._silent_until = self._now + at + (part.pause if take.parts else take.breath)
+                    self._silent_until = self._now + at + (part.pause if line.parts else line.breath)
 
     def _cut(self) -> bool:
         """Whether anything was sounding."""
-        take, self._speaking = self._speaking, None
-        if not take:
+        line, self._speaking = self._speaking, None
+        if not line:
             return False
-        take.drop()
-        part = take.parts[0]
+        line.drop()
+        part = line.parts[0]
         if part.played:
             self._ringing.append(fade_out(part.sound.result()[part.played : part.played + FADE], FADE))
         return part.played > 0
 
 
-def _line_up(queue: list[Take], take: Take) -> None:
+def _line_up(queue: list[QueuedLine], line: QueuedLine) -> None:
     """A line that is asked for twice is said once. Past the limit the oldest goes, an explanation before any news."""
-    for old in [old for old in queue if old.text == take.text]:
+    for old in [old for old in queue if old.text == line.text]:
         queue.remove(old)
         old.drop()
-    queue.append(take)
+    queue.append(line)
     if len(queue) > MOST_WAITING:
         oldest = next((old for old in queue if old.manner is Manner.EXPLANATION), queue[0])
         queue.remove(oldest)

@@ -12,13 +12,13 @@ from voicemind.audio.sound import Samples
 from voicemind.commands import Adjustment
 from voicemind.language import Language
 from voicemind.lines import Cue, Line, Manner
-from voicemind.speaking.cache import Studio, Urgency
+from voicemind.speaking.cache import SpeechCache, Urgency
 from voicemind.speaking.cues import SCORES, compose
-from voicemind.speaking.polish import limit, samples, wav
-from voicemind.speaking.pronunciation import Script
-from voicemind.speaking.queue import Part, Take, Turns
+from voicemind.speaking.pronunciation import Pronouncer
+from voicemind.speaking.queue import QueuedLine, QueuedPhrase, SpeechQueue
 from voicemind.speaking.stock import stock_lines
 from voicemind.speaking.voices.choice import Voice
+from voicemind.speaking.waveform import limit, samples, wav
 
 SPEEDS = (0.5, 2.0)
 SPEED_STEP = 1.15
@@ -32,21 +32,21 @@ class Speaker:
     """Only `render_private`, `wait_prepared` and `close` block. It owns the voice, and closes it."""
 
     def __init__(self, voice: Voice, language: Language, speed: float, report: Callable[[str], None]) -> None:
-        self._script = Script(language)
+        self._pronouncer = Pronouncer(language)
         self._cues = {cue: compose(cue) for cue in Cue}
         self._speed = speed
         self._volume = 0
         self._gain = 1.0
         self._lock = threading.Lock()
-        self._turns = Turns()
+        self._queue = SpeechQueue()
         self._listeners: list[Callable[[], None]] = []
-        self._studio = Studio(voice, speed, report)
+        self._cache = SpeechCache(voice, speed, report)
         self.prepare(stock_lines(language))
 
     def pull(self, count: int) -> Samples:
         """The next samples to play, at `SPEAKING_RATE`."""
         with self._lock:
-            block = self._turns.pull(count)
+            block = self._queue.pull(count)
             before, self._gain = self._gain, VOLUME_STEP**self._volume
             # A change of volume is spread over the block, or it would click.
             block *= self._gain if before == self._gain else np.linspace(before, self._gain, count, dtype=np.float32)
@@ -56,10 +56,10 @@ class Speaker:
     def say(self, line: Line) -> None:
         text = line.text if line.spoken is None else line.spoken
         urgency = Urgency.NUMBER if line.manner is Manner.NUMBER else Urgency.LINE
-        phrases = self._script.phrases(text, slowly=line.slowly)
-        if parts := deque(Part(self._studio.order(phrase, urgency), phrase.pause) for phrase in phrases):
+        phrases = self._pronouncer.phrases(text, slowly=line.slowly)
+        if parts := deque(QueuedPhrase(self._cache.order(phrase, urgency), phrase.pause) for phrase in phrases):
             with self._lock:
-                self._turns.add(Take(text, line.manner, parts))
+                self._queue.add(QueuedLine(text, line.manner, parts))
 
     def cue(self, cue: Cue) -> None:
         score = SCORES[cue]
@@ -67,18 +67,20 @@ class Speaker:
             if score.in_turn:
                 sound: Future[Samples] = Future()
                 sound.set_result(self._cues[cue])
-                self._turns.add(Take(f"({cue})", Manner.NEWS, deque([Part(sound)]), breath=samples(score.clear)))
+                self._queue.add(
+                    QueuedLine(f"({cue})", Manner.NEWS, deque([QueuedPhrase(sound)]), breath=samples(score.clear))
+                )
             else:
-                self._turns.ring(self._cues[cue], samples(score.clear), tick=cue is Cue.CARD)
+                self._queue.ring(self._cues[cue], samples(score.clear), tick=cue is Cue.CARD)
 
     def hush(self) -> None:
         """Cuts all speech, but for the explanations that were waiting for play to pause."""
         with self._lock:
-            self._turns.hush()
+            self._queue.hush()
 
     def set_playing(self, playing: bool) -> None:
         with self._lock:
-            self._turns.set_playing(playing)
+            self._queue.set_playing(playing)
 
     def when_quiet(self, callback: Callable[[], None]) -> None:
         """Calls it once nothing is left to sound: now, or later on the thread that pulls. It must not block."""
@@ -95,22 +97,22 @@ class Speaker:
                 self._volume = min(max(self._volume + step, VOLUMES[0]), VOLUMES[1])
             else:
                 self._speed = min(max(self._speed * SPEED_STEP**step, SPEEDS[0]), SPEEDS[1])
-                self._studio.set_speed(self._speed)
+                self._cache.set_speed(self._speed)
             return (self._volume, self._speed) != before
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Renders them when there is nothing else to do, and keeps them."""
-        self._studio.prepare([phrase for text in texts for phrase in self._script.phrases(text)])
+        self._cache.prepare([phrase for text in texts for phrase in self._pronouncer.phrases(text)])
 
     def wait_prepared(self, seconds: float) -> bool:
         """Whether everything asked for so far was rendered, or given up on, in that time."""
-        return self._studio.wait(seconds)
+        return self._cache.wait(seconds)
 
     def render_private(self, text: str) -> bytes | None:
         """A WAV file for one seat's ears, or None with no voice. It is neither played, cached nor logged."""
         parts = []
-        for phrase in self._script.phrases(text[:LONGEST_PRIVATE]):
-            sound = self._studio.order(phrase, Urgency.PRIVATE).result()
+        for phrase in self._pronouncer.phrases(text[:LONGEST_PRIVATE]):
+            sound = self._cache.order(phrase, Urgency.PRIVATE).result()
             if not len(sound):
                 return None  # Half a hand would mislead.
             parts += [sound, np.zeros(phrase.pause, np.float32)]
@@ -118,11 +120,11 @@ class Speaker:
 
     def close(self) -> None:
         self.hush()
-        self._studio.close()
+        self._cache.close()
 
     def _tell_if_quiet(self) -> None:
         with self._lock:
-            if not (self._listeners and self._turns.quiet):
+            if not (self._listeners and self._queue.quiet):
                 return
             listeners, self._listeners = self._listeners, []
         for listener in listeners:

@@ -25,7 +25,7 @@ class Word:
 
 
 @dataclass(frozen=True, slots=True)
-class Guess:
+class VoskGuess:
     words: tuple[Word, ...]
     behind: float = 0.0  # How much less likely than the best guess, as a natural logarithm.
 
@@ -34,7 +34,7 @@ class Guess:
         return " ".join(word.text for word in self.words)
 
 
-Decoder = Callable[[Samples], Sequence[Guess]]  # The best guess comes first, and there is always one.
+Decoder = Callable[[Samples], Sequence[VoskGuess]]  # The best guess comes first, and there is always one.
 
 
 class Decoders(Protocol):
@@ -93,7 +93,7 @@ class _Decoder:
         self._kaldi.SetMaxAlternatives(_GUESSES)
         self._fed = 0
 
-    def __call__(self, speech: Samples) -> list[Guess]:
+    def __call__(self, speech: Samples) -> list[VoskGuess]:
         if self._fed > _RENEW_AFTER:
             self._renew()
         level = _PEAK / max(float(np.abs(speech).max()), 1e-4)
@@ -104,12 +104,12 @@ class _Decoder:
         return guesses
 
 
-def read_guesses(result: str, began: float) -> list[Guess]:
+def read_guesses(result: str, began: float) -> list[VoskGuess]:
     """Vosk's times count all the sound that it was ever fed, and it leaves out a key that has nothing to say."""
     alternatives = json.loads(result).get("alternatives") or [{}]
     best = max(alternative.get("confidence", 0.0) for alternative in alternatives)
     guesses = [
-        Guess(
+        VoskGuess(
             tuple(Word(word["word"], word["start"] - began, word["end"] - began) for word in said.get("result", ())),
             best - said.get("confidence", 0.0),
         )

@@ -8,7 +8,7 @@ from voicemind.errors import Problem
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.vosk.decoder import Decoders, KaldiDecoders
 from voicemind.hearing.vosk.grammar import Grammar
-from voicemind.hearing.vosk.verdict import Judge
+from voicemind.hearing.vosk.verdict import VoskJudge
 from voicemind.language.phrases import Phrasebook
 
 _SHORTEST = HEARING_RATE // 10
@@ -31,7 +31,7 @@ class VoskRecognizer:
             report(
                 f"{decoders.name} lacks a word of your phrases {named}. Use commoner words, or --recognizer whisper."
             )
-        self._judge = Judge(phrasebook, self._grammar)
+        self._judge = VoskJudge(phrasebook, self._grammar)
         # First, because a damaged graph makes this one raise, and the other crash.
         self._free = decoders.free()
         self._guided = decoders.guided(self._grammar.sentences())

@@ -11,9 +11,9 @@ import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Intent
+from voicemind.hearing.phonetics import Phonetics, Words
 from voicemind.hearing.recognizer import Reading, cards_in
-from voicemind.hearing.sounds import Sounds, Words
-from voicemind.hearing.vosk.decoder import Guess, Word
+from voicemind.hearing.vosk.decoder import VoskGuess, Word
 from voicemind.hearing.vosk.grammar import UNKNOWN, Grammar
 from voicemind.language.phrases import SLOTS, Phrasebook
 
@@ -35,23 +35,23 @@ _LONGEST_TEN = 0.8  # Seconds. A "forty" that lasts longer has probably swallowe
 @dataclass(frozen=True, slots=True)
 class _Proposal:
     intents: tuple[Intent, ...]
-    guess: Guess
+    guess: VoskGuess
     outright: bool  # The guided decoder's best guess, with nothing left out.
 
 
-class Judge:
+class VoskJudge:
     def __init__(self, phrasebook: Phrasebook, grammar: Grammar) -> None:
         self._phrasebook = phrasebook
         self._grammar = grammar
-        self._sounds = Sounds(phrasebook.language)
+        self._phonetics = Phonetics(phrasebook.language)
         self._breaths: Sequence[str] = phrasebook.language.data["vosk"].get("breaths", ())
         self._numbers = {card: phrasebook.words(str(card)) for card in SLOTS["{card}"]}
         self._number_words = {word for words in self._numbers.values() for word in words}
 
-    def worth_checking(self, guided: Sequence[Guess]) -> bool:
+    def worth_checking(self, guided: Sequence[VoskGuess]) -> bool:
         return any(self._proposals(guided))
 
-    def verdict(self, guided: Sequence[Guess], free: Sequence[Guess], speech: Samples) -> Reading:
+    def verdict(self, guided: Sequence[VoskGuess], free: Sequence[VoskGuess], speech: Samples) -> Reading:
         proposals = list(self._proposals(guided))
         for proposal in proposals:
             # One of the two decoders must have put it first.
@@ -63,7 +63,7 @@ class Judge:
             return Reading(proposal.intents, text=proposal.guess.text)
         return Reading(doubtful=self._sounds_like_a_call(proposals[0], free[0]), text=free[0].text)
 
-    def _proposals(self, guided: Sequence[Guess]) -> Iterator[_Proposal]:
+    def _proposals(self, guided: Sequence[VoskGuess]) -> Iterator[_Proposal]:
         for guess in guided:
             known = replace(guess, words=tuple(word for word in guess.words if word.text not in UNKNOWN))
             # A stand-in alone is likelier to be meant as said: "sure I can".
@@ -71,31 +71,31 @@ class Judge:
             if guess.behind <= _IN_THE_RUNNING and (intents := self._phrasebook.parse(known.text, by_ear=by_ear)):
                 yield _Proposal(intents, known, outright=known == guided[0])
 
-    def _heard(self, guess: Guess) -> list[str]:
+    def _heard(self, guess: VoskGuess) -> list[str]:
         words = self._phrasebook.words(guess.text)
         return words[1:] if len(words) > 1 and words[0] in self._breaths else words
 
-    def _meaning(self, guess: Guess) -> tuple[Intent, ...]:
+    def _meaning(self, guess: VoskGuess) -> tuple[Intent, ...]:
         return self._phrasebook.parse(" ".join(self._heard(guess)), by_ear=True)
 
-    def _contradicts(self, best: Guess, proposal: _Proposal) -> bool:
+    def _contradicts(self, best: VoskGuess, proposal: _Proposal) -> bool:
         return self._meaning(best) not in ((), proposal.intents)
 
-    def _bears_out(self, guess: Guess, proposal: _Proposal) -> bool:
+    def _bears_out(self, guess: VoskGuess, proposal: _Proposal) -> bool:
         if meaning := self._meaning(guess):
             return meaning == proposal.intents
         heard, said = self._heard(guess), self._phrasebook.words(proposal.guess.text)
-        distance = self._sounds.distance(heard, said)
+        distance = self._phonetics.distance(heard, said)
         if distance == 0:
             return True
         if not (cards := cards_in(proposal.intents)):
             # A word that the model lacks comes out as any words at all.
             by_word = not self._grammar.stand_ins_in(proposal.guess.text)
-            return distance <= _COMMAND_SLACK and not (by_word and self._sounds.differ_in_a_word(heard, said))
-        if self._sounds.differ_in_a_word(heard, said) or self._number_words.intersection(heard).difference(said):
+            return distance <= _COMMAND_SLACK and not (by_word and self._phonetics.differ_in_a_word(heard, said))
+        if self._phonetics.differ_in_a_word(heard, said) or self._number_words.intersection(heard).difference(said):
             return False
         return distance <= _CARD_SLACK and all(
-            self._sounds.distance(heard, other) > distance for other in self._with_other_cards(said, cards)
+            self._phonetics.distance(heard, other) > distance for other in self._with_other_cards(said, cards)
         )
 
     def _with_other_cards(self, said: Words, cards: list[int]) -> Iterator[Words]:
@@ -119,7 +119,7 @@ class Judge:
             return True
         return _loud_outside(call.guess.words, speech) >= _SYLLABLE
 
-    def _sounds_like_a_call(self, proposal: _Proposal, best: Guess) -> bool:
+    def _sounds_like_a_call(self, proposal: _Proposal, best: VoskGuess) -> bool:
         """A number inside a sentence does not, and gets no answer."""
         if cards_in(self._meaning(best)):
             return True
@@ -129,7 +129,7 @@ class Judge:
         number = self._numbers[cards_in(proposal.intents)[0]]
         if heard[-len(number) :] == number:
             return False  # The number was clear. It is what led up to it that was no call.
-        return self._sounds.distance(heard, said) <= _DOUBT_SLACK
+        return self._phonetics.distance(heard, said) <= _DOUBT_SLACK
 
 
 def _loud_outside(words: Sequence[Word], speech: Samples) -> float:

@@ -7,8 +7,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from voicemind.commands import Intent, Verb
-from voicemind.hearing.sounds import Sounds
-from voicemind.hearing.whisper.model import Guess
+from voicemind.hearing.phonetics import Phonetics
+from voicemind.hearing.whisper.model import WhisperGuess
 from voicemind.language.phrases import Phrasebook
 
 _SHORTLIST = 4
@@ -22,7 +22,7 @@ _NEVER_GUESSED = {Verb.QUIT, Verb.NEW_GAME, Verb.SLEEP}  # "Good game" must not 
 class Matcher:
     def __init__(self, phrasebook: Phrasebook) -> None:
         self._book = phrasebook
-        self._sounds = Sounds(phrasebook.language)
+        self._phonetics = Phonetics(phrasebook.language)
         self._phrases = [phrase for phrase, intent in phrasebook.phrases.items() if intent.verb not in _NEVER_GUESSED]
         self._alikes = {tuple(phrasebook.words(one)) for some in phrasebook.sound_alikes.values() for one in some}
         self._phrase_sounds = [self.sound(phrase) for phrase in self._phrases]
@@ -46,9 +46,9 @@ class Matcher:
         return self._book.parse(text, by_ear=len(words) == 1 or words not in self._alikes)
 
     def sound(self, text: str) -> str:
-        return self._sounds.of(self._book.words(text))
+        return self._phonetics.of(self._book.words(text))
 
-    def shortlist(self, guesses: Sequence[Guess]) -> list[str]:
+    def shortlist(self, guesses: Sequence[WhisperGuess]) -> list[str]:
         """The few phrases, one a meaning, that sound most like the guesses. Empty if none comes near."""
         texts = [self.once(guess.text) for guess in guesses]
         sounds = [self.sound(text) for text in texts]
@@ -72,7 +72,7 @@ class Matcher:
         ways = self._book.spellings(intent.number)
         opening = min((self._book.words(phrase.partition(way)[0]) for way in ways), key=len)
         return any(
-            heard[: len(opening)] == opening and not self._sounds.differ_in_a_word(heard, words)
+            heard[: len(opening)] == opening and not self._phonetics.differ_in_a_word(heard, words)
             for heard in map(self._book.words, texts)
         )
 

@@ -18,7 +18,7 @@ Encoded = NewType("Encoded", object)
 
 
 @dataclass(frozen=True, slots=True)
-class Guess:
+class WhisperGuess:
     text: str = field(repr=False)
     probability: float
 
@@ -44,7 +44,7 @@ class WhisperModel:
         """The sound at the start of a window of so many seconds."""
         return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
 
-    def guesses(self, encoded: Encoded, prompt: str, beams: int, tokens: int) -> list[Guess]:
+    def guesses(self, encoded: Encoded, prompt: str, beams: int, tokens: int) -> list[WhisperGuess]:
         """The likeliest texts of at most so many tokens, best first. The prompt is taken as said just before."""
         start = [self._vocabulary.special["startofprev"], *self._vocabulary.encode(f" {prompt}")] if prompt else []
         start += self._task
@@ -58,7 +58,7 @@ class WhisperModel:
             return_scores=True,
         )
         scored = zip(result.sequences_ids, result.scores, strict=True)
-        return [Guess(self._vocabulary.decode(ids).strip(), math.exp(score)) for ids, score in scored]
+        return [WhisperGuess(self._vocabulary.decode(ids).strip(), math.exp(score)) for ids, score in scored]
 
 
 def import_ctranslate2() -> ModuleType:

@@ -14,7 +14,7 @@ from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.whisper.matcher import Matcher
 from voicemind.hearing.whisper.model import Encoded, WhisperModel
-from voicemind.hearing.whisper.verdict import Judge
+from voicemind.hearing.whisper.verdict import WhisperJudge
 from voicemind.language.phrases import Phrasebook
 
 _PEAK = 0.3
@@ -32,7 +32,7 @@ class WhisperRecognizer:
     def __init__(self, folder: Path, phrasebook: Phrasebook) -> None:
         self._model = WhisperModel(folder, phrasebook.language.code)
         self._matcher = Matcher(phrasebook)
-        self._judge = Judge(self._matcher)
+        self._judge = WhisperJudge(self._matcher)
         self._prompt = phrasebook.prompt
         self._tokens_a_second: float = phrasebook.language.data.get("hearing", {}).get("tokens_a_second", 8)
         # The first run takes three times as long, and no player should wait for that.

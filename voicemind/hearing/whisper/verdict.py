@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from voicemind.commands import Intent
 from voicemind.hearing.recognizer import Reading, cards_in
 from voicemind.hearing.whisper.matcher import Matcher
-from voicemind.hearing.whisper.model import Guess
+from voicemind.hearing.whisper.model import WhisperGuess
 
 Meaning = tuple[Intent, ...]  # Empty for talk.
 
@@ -22,11 +22,11 @@ _LEAD = 1.5  # Over the next command.
 _DOUBT = 0.15
 
 
-class Judge:
+class WhisperJudge:
     def __init__(self, matcher: Matcher) -> None:
         self._matcher = matcher
 
-    def at_once(self, first: Sequence[Guess], drawn_out: bool = False) -> Reading | None:
+    def at_once(self, first: Sequence[WhisperGuess], drawn_out: bool = False) -> Reading | None:
         """The command, if it is so plain that another look could hardly change it. `drawn_out`: long for one digit."""
         votes = self._votes(first)
         best = max(votes, key=votes.__getitem__)
@@ -37,7 +37,9 @@ class Judge:
         clipped = (drawn_out or len(best) > 1) and any(card < 10 for card in cards_in(best))
         return Reading(best, text=text) if best and plain and not clipped else None
 
-    def verdict(self, first: Sequence[Guess], primed: Sequence[Guess], plain: Sequence[Guess], noisy: bool) -> Reading:
+    def verdict(
+        self, first: Sequence[WhisperGuess], primed: Sequence[WhisperGuess], plain: Sequence[WhisperGuess], noisy: bool
+    ) -> Reading:
         guesses = [*first, *primed, *plain]
         mean = {meaning: total / 3 for meaning, total in self._votes(guesses).items()}
         talk = mean.pop((), 0.0)
@@ -54,16 +56,16 @@ class Judge:
         cards = sum(share for meaning, share in mean.items() if cards_in(meaning))
         return Reading(doubtful=cards > max(_DOUBT, talk), text=self._matcher.once(first[0].text))
 
-    def _meaning(self, guess: Guess) -> Meaning:
+    def _meaning(self, guess: WhisperGuess) -> Meaning:
         return self._matcher.meaning(self._matcher.once(guess.text))
 
-    def _votes(self, guesses: Sequence[Guess]) -> dict[Meaning, float]:
+    def _votes(self, guesses: Sequence[WhisperGuess]) -> dict[Meaning, float]:
         votes: dict[Meaning, float] = defaultdict(float)
         for guess in guesses:
             votes[self._meaning(guess)] += guess.probability
         return votes
 
-    def _text(self, meaning: Meaning, guesses: Sequence[Guess]) -> str:
+    def _text(self, meaning: Meaning, guesses: Sequence[WhisperGuess]) -> str:
         return self._matcher.once(next(guess.text for guess in guesses if self._meaning(guess) == meaning))
 
     def _is_long(self, meaning: Meaning, text: str) -> bool:

@@ -13,10 +13,10 @@ import numpy as np
 from voicemind.audio.sound import SPEAKING_RATE, Samples
 from voicemind.errors import Problem
 from voicemind.language import Language
-from voicemind.speaking.polish import polish
-from voicemind.speaking.pronunciation import Script
+from voicemind.speaking.pronunciation import Pronouncer
 from voicemind.speaking.voices import piper, system
-from voicemind.speaking.voices.child import Child, EngineFailure
+from voicemind.speaking.voices.process import EngineFailure, EngineProcess
+from voicemind.speaking.waveform import polish
 
 FAILURES_BEFORE_REST = 3
 REST_SECONDS = 60.0
@@ -28,7 +28,7 @@ class Voice(Protocol):
         """It changes when another voice takes over, and what the old one rendered is then stale."""
 
     def render(self, words: str, speed: float) -> Samples:
-        """A phrase from `Script`, at `SPEAKING_RATE`. It blocks, for a limited time, and may raise `Problem`."""
+        """A phrase from `Pronouncer`, at `SPEAKING_RATE`. It blocks, for a limited time, and may raise `Problem`."""
 
     def close(self) -> None: ...
 
@@ -36,19 +36,19 @@ class Voice(Protocol):
 def open_voice(name: str | None, language: Language, models: Path, report: Callable[[str], None]) -> Voice:
     """Returns at once. A voice that cannot be had is reported, and the system's speaks in its place."""
     if not (name and piper.is_piper(name)):
-        return System(Child(), name, language, report)
-    understudy = System(Child(), None, language, report)
+        return SystemSpeech(EngineProcess(), name, language, report)
+    fallback = SystemSpeech(EngineProcess(), None, language, report)
     try:
-        return Piper(Child(), piper.find(name, language), models, understudy, report)
+        return PiperSpeech(EngineProcess(), piper.find(name, language), models, fallback, report)
     except Problem as problem:
         report(f"{problem} The system's voice speaks instead.")
-        return understudy
+        return fallback
 
 
 def recite(voice: Voice, language: Language, text: str, speed: float = 1.0) -> Samples:
     """A whole text as the hub would say it, at `SPEAKING_RATE`. It blocks, and may raise `Problem`."""
     parts = [np.zeros(0, np.float32)]
-    for phrase in Script(language).phrases(text):
+    for phrase in Pronouncer(language).phrases(text):
         parts += [voice.render(phrase.words, phrase.pace * speed), np.zeros(phrase.pause, np.float32)]
     return np.concatenate(parts[:-1] or parts)
 
@@ -67,17 +67,17 @@ def audition(
     return sound
 
 
-class System:
+class SystemSpeech:
     def __init__(
         self,
-        child: Child,
+        process: EngineProcess,
         wanted: str | None,
         language: Language,
         report: Callable[[str], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.name = wanted or "system"
-        self._child = child
+        self._process = process
         self._wanted = wanted
         self._language = language
         self._report = report
@@ -93,7 +93,7 @@ class System:
             raise Problem(self._trouble)
         try:
             self._chosen = self._chosen or self._choose()
-            sound = _render(self._child, "system", self._chosen.id, words, speed, seconds=5)
+            sound = _render(self._process, "system", self._chosen.id, words, speed, seconds=5)
         except EngineFailure as failure:
             self._failures += 1
             self._rest_until = self._clock() + REST_SECONDS
@@ -103,15 +103,15 @@ class System:
         return sound
 
     def close(self) -> None:
-        self._child.close()
+        self._process.close()
 
     def _choose(self) -> system.SystemVoice:
         unnamed = system.SystemVoice("", "default", ())
         try:
-            voices = system.installed(self._child)
+            voices = system.installed(self._process)
         except EngineFailure:
             # One odd voice on Windows breaks the whole listing. The default may still speak, and this fails if not.
-            _render(self._child, "system", unnamed.id, self._language.spell(1), 1.0, seconds=5)
+            _render(self._process, "system", unnamed.id, self._language.spell(1), 1.0, seconds=5)
             return unnamed
         suited = system.suited(voices, self._language)
         if self._wanted:
@@ -123,20 +123,20 @@ class System:
         return suited[0] if suited else unnamed
 
 
-class Piper:
-    """The understudy speaks while the model downloads, and for any line that Piper fails."""
+class PiperSpeech:
+    """The fallback speaks while the model downloads, and for any line that Piper fails."""
 
     def __init__(
         self,
-        child: Child,
+        process: EngineProcess,
         voice: piper.PiperVoice | Path,
         models: Path,
-        understudy: Voice,
+        fallback: Voice,
         report: Callable[[str], None],
     ) -> None:
-        self._child = child
+        self._process = process
         self._model = voice if isinstance(voice, Path) else voice.model(models)
-        self._understudy = understudy
+        self._fallback = fallback
         self._report = report
         self._ready = self._model.parent.is_dir()
         self._has_spoken = False
@@ -146,12 +146,12 @@ class Piper:
 
     @property
     def name(self) -> str:
-        return self._model.stem if self._ready else self._understudy.name
+        return self._model.stem if self._ready else self._fallback.name
 
     def render(self, words: str, speed: float) -> Samples:
         if self._ready:
             try:
-                sound = _render(self._child, "piper", str(self._model), words, speed, seconds=30)
+                sound = _render(self._process, "piper", str(self._model), words, speed, seconds=30)
                 self._failures, self._has_spoken = 0, True
                 return sound
             except EngineFailure as failure:
@@ -159,17 +159,17 @@ class Piper:
                 # One that has never spoken is taken to be broken, rather than tried again at every line's expense.
                 if self._ready and (self._failures >= FAILURES_BEFORE_REST or not self._has_spoken):
                     self._ready = False
-                    self._child.close()
+                    self._process.close()
                     self._report(
                         f"The Piper voice does not work ({failure}), so the system's speaks instead. "
                         f"Its files in {self._model.parent} may be damaged: fetch them again."
                     )
-        return self._understudy.render(words, speed)
+        return self._fallback.render(words, speed)
 
     def close(self) -> None:
         self._ready = False
-        self._child.close()
-        self._understudy.close()
+        self._process.close()
+        self._fallback.close()
 
     def _fetch(self, voice: piper.PiperVoice, models: Path) -> None:
         try:
@@ -179,11 +179,11 @@ class Piper:
             self._report(f"{problem} The system's voice speaks instead.")
 
 
-def _render(child: Child, engine: str, voice: str, words: str, speed: float, seconds: float) -> Samples:
+def _render(process: EngineProcess, engine: str, voice: str, words: str, speed: float, seconds: float) -> Samples:
     import soundfile
     import soxr
 
-    file = child.ask(engine, seconds, voice=voice, text=words, speed=speed)
+    file = process.ask(engine, seconds, voice=voice, text=words, speed=speed)
     try:
         sound, rate = soundfile.read(io.BytesIO(file), dtype="float32", always_2d=True)  # macOS writes AIFF.
     except soundfile.SoundFileError:

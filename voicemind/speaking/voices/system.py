@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from voicemind.language import Language
-from voicemind.speaking.voices.child import Child
+from voicemind.speaking.voices.process import EngineProcess
 
 # macOS lists its joke voices (Bells, Zarvox) and its most robotic ones under these, ahead of the good ones.
 _LAST_RESORT = ("com.apple.speech.synthesis.voice.", "com.apple.eloquence.")
@@ -31,8 +31,8 @@ class SystemVoice:
         return [tag.lower().replace("_", "-") for tag in self.languages]
 
 
-def installed(child: Child) -> list[SystemVoice]:
-    return [SystemVoice(**voice) for voice in json.loads(child.ask("voices", 10))]
+def installed(process: EngineProcess) -> list[SystemVoice]:
+    return [SystemVoice(**voice) for voice in json.loads(process.ask("voices", 10))]
 
 
 def suited(voices: Sequence[SystemVoice], language: Language) -> list[SystemVoice]:

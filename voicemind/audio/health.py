@@ -31,7 +31,7 @@ class Playback:
             last = now
 
 
-class Condition:
+class DeviceStatus:
     """Whether one device works. Each fault is reported once, and so is its end."""
 
     def __init__(self, mended: str, report: Callable[[str], None], changed: Callable[[bool], None] | None) -> None:
@@ -54,7 +54,7 @@ class Condition:
             self._changed(True)
 
 
-class Silence:
+class MuteDetector:
     """Notices a microphone that gives exact zeros, as a muted or forbidden one does.
 
     So does a speakerphone's noise gate in a quiet room. Silence therefore counts only if the hub spoke into it,
@@ -67,12 +67,12 @@ class Silence:
         self._spoken = 0
 
     @property
-    def dead(self) -> bool:
+    def muted(self) -> bool:
         return self._zeros >= self._patience and self._spoken >= 100
 
     def hear(self, block: Block) -> None:
         if block.near.any():
-            if self.dead:
+            if self.muted:
                 self._patience *= 4
             self._zeros = self._spoken = 0
         else:

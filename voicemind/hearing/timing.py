@@ -15,7 +15,7 @@ _CALL_LENGTH = 2 * HEARING_RATE
 _SAMPLE = 5
 
 
-class Timed:
+class TimedRecognizer:
     """A recogniser that times its own work on speech as short as a call, and speaks up once."""
 
     def __init__(

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from voicemind.speaking.voices.child import ENGINES, Child, EngineFailure
+from voicemind.speaking.voices.process import ENGINES, EngineFailure, EngineProcess
 
 UNRELIABLE = """
 import json, os, pathlib, sys, threading
@@ -26,7 +26,7 @@ for line in sys.stdin.buffer:
 
 @pytest.fixture
 def child():
-    with closing(Child([sys.executable, "-c", UNRELIABLE])) as child:
+    with closing(EngineProcess([sys.executable, "-c", UNRELIABLE])) as child:
         yield child
 
 
@@ -77,6 +77,6 @@ def test_the_engines_end_and_tidy_up_when_the_hub_is_gone(tmp_path):
 
 
 def test_an_engines_error_never_quotes_the_line():
-    with closing(Child()) as child, pytest.raises(EngineFailure) as failure:
+    with closing(EngineProcess()) as child, pytest.raises(EngineFailure) as failure:
         child.ask("piper", 30, voice="sixty-one.onnx", text="sixty-one", speed=1)
     assert "sixty" not in str(failure.value)

@@ -21,7 +21,7 @@ class _Died(EngineFailure):
     pass
 
 
-class Child:
+class EngineProcess:
     """Safe to share between threads: jobs take turns."""
 
     def __init__(self, command: Sequence[str] = ENGINES, start_seconds: float = START_SECONDS) -> None:

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from voicemind.hearing.pace import Timed
 from voicemind.hearing.recognizer import Reading
+from voicemind.hearing.timing import TimedRecognizer
 
 
 def reports_after(seconds_each, model="whisper-base", speech_seconds=1):
@@ -16,7 +16,7 @@ def reports_after(seconds_each, model="whisper-base", speech_seconds=1):
         return Reading(text="heard")
 
     recognizer = SimpleNamespace(name=model.split("-")[0], recognize=recognize)
-    timed = Timed(recognizer, model, reports.append, clock=lambda: moments[-1])
+    timed = TimedRecognizer(recognizer, model, reports.append, clock=lambda: moments[-1])
     for _ in seconds_each:
         assert timed.recognize(np.zeros(16_000 * speech_seconds, np.float32)).text == "heard"
     return reports

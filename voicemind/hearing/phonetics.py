@@ -14,7 +14,7 @@ Words = Sequence[str]
 _MOST_ASTRAY = 0.5  # Of the sounds of any one stretch of words that differs.
 
 
-class Sounds:
+class Phonetics:
     def __init__(self, language: Language) -> None:
         self._rules = [(re.compile(spelling), sound) for spelling, sound in language.data["vosk"]["sounds"]]
 
