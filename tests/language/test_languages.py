@@ -7,9 +7,9 @@ import pytest
 
 from voicemind import language
 from voicemind.hearing.models import usual
-from voicemind.hearing.sounds import Sounds
+from voicemind.hearing.phonetics import Phonetics
 from voicemind.language.phrases import Phrasebook
-from voicemind.speaking.pronunciation import Script
+from voicemind.speaking.pronunciation import Pronouncer
 
 # How a language is heard and pronounced is its own affair.
 OWN_SECTIONS = {"phrases", "phrase_rules", "hearing", "number_words", "sound_alikes", "vosk", "voice", "code"}
@@ -59,7 +59,7 @@ def test_a_language_names_a_vosk_model(code):
 
 @pytest.mark.parametrize("code", language.codes())
 def test_no_two_commands_or_cards_have_the_same_sounds(code):
-    book, sounds = Phrasebook(language.load(code)), Sounds(language.load(code))
+    book, sounds = Phrasebook(language.load(code)), Phonetics(language.load(code))
     meanings = {}
     for phrase, intent in book.phrases.items():
         meanings.setdefault(sounds.of(book.words(phrase)), {})[intent] = phrase
@@ -86,4 +86,4 @@ def test_no_korean_line_is_left_in_english():
     ],
 )
 def test_korean_counts_things_in_native_numbers_and_names_cards_in_sino_korean(line, spoken):
-    assert [phrase.words for phrase in Script(language.load("ko")).phrases(line)] == [spoken]
+    assert [phrase.words for phrase in Pronouncer(language.load("ko")).phrases(line)] == [spoken]

@@ -2,13 +2,13 @@
 
 import click
 
-from voicemind.audio.devices import Kind, devices
+from voicemind.audio.devices import DeviceKind, devices
 
 
 @click.command()
 def command() -> None:
     """List the microphones and loudspeakers."""
-    found = {kind: devices(kind) for kind in Kind}
+    found = {kind: devices(kind) for kind in DeviceKind}
     for kind, known in found.items():
         click.echo(f"{kind.capitalize()}s:")
         for device in known:

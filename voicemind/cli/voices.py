@@ -16,10 +16,10 @@ from voicemind.cli import options
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.language import Language
-from voicemind.speaking.polish import samples, wav
 from voicemind.speaking.voices import piper, system
-from voicemind.speaking.voices.child import Child, EngineFailure
 from voicemind.speaking.voices.choice import audition
+from voicemind.speaking.voices.process import EngineFailure, EngineProcess
+from voicemind.speaking.waveform import samples, wav
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def _entries(language: Language, models: Path) -> list[_ListedVoice]:
 
 
 def _system_entries(language: Language) -> list[_ListedVoice]:
-    with closing(Child()) as child:
+    with closing(EngineProcess()) as child:
         try:
             voices = system.suited(system.installed(child), language)
         except EngineFailure as failure:

@@ -13,8 +13,8 @@ from voicemind.downloads import Report
 from voicemind.errors import Problem
 from voicemind.hearing.models import WHISPERS, Download, brought_zip, obtain, usual
 from voicemind.hearing.models_on_disk import InstalledModel, installed, supplied
-from voicemind.hearing.pace import Timed
 from voicemind.hearing.recognizer import Recognizer
+from voicemind.hearing.timing import TimedRecognizer
 from voicemind.hearing.whisper.convert import convert, is_converted
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
@@ -135,10 +135,10 @@ def _load(model: InstalledModel, phrasebook: Phrasebook, models: Path, report: R
     if model.recognizer == "vosk":
         from voicemind.hearing.vosk.recognizer import open_vosk
 
-        return Timed(open_vosk(model.folder, phrasebook, report), model.name, report)
+        return TimedRecognizer(open_vosk(model.folder, phrasebook, report), model.name, report)
     from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 
-    return Timed(WhisperRecognizer(_converted(model, models, report), phrasebook), model.name, report)
+    return TimedRecognizer(WhisperRecognizer(_converted(model, models, report), phrasebook), model.name, report)
 
 
 def _converted(model: InstalledModel, models: Path, report: Report) -> Path:
