@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tests.hearing.tones import detect, word
 from tests.support.speech import scene, silence, speak
-from voicemind.hearing.utterances import Began, Cutter, Ended, MayHaveEnded, Settled
+from voicemind.commands import SpeechBegan
+from voicemind.hearing.utterances import Cutter, Ended, MayHaveEnded, Settled
 
 
 def cut(sound, detector=detect, block=160):
@@ -22,15 +23,15 @@ def utterances(cuts):
 
 def test_a_word_begins_pauses_ends_and_settles():
     began, paused, ended, settled = cut(scene(1.0, word("two"), 1.0))
-    assert began == Began(pytest.approx(101.0, abs=0.04))
+    assert began == SpeechBegan(pytest.approx(101.0, abs=0.04))
     assert ended.utterance.ended == pytest.approx(101.4, abs=0.04)
     assert paused == MayHaveEnded(ended.utterance)
     assert settled == Settled()
 
 
 def test_the_pause_is_offered_a_fifth_of_a_second_before_the_end():
-    assert [type(one) for one in cut(scene(1.0, word("two"), 0.14))] == [Began, MayHaveEnded]
-    assert [type(one) for one in cut(scene(1.0, word("two"), 0.33))] == [Began, MayHaveEnded, Ended]
+    assert [type(one) for one in cut(scene(1.0, word("two"), 0.14))] == [SpeechBegan, MayHaveEnded]
+    assert [type(one) for one in cut(scene(1.0, word("two"), 0.33))] == [SpeechBegan, MayHaveEnded, Ended]
 
 
 def test_a_breath_between_words_does_not_end_the_utterance():
@@ -76,8 +77,8 @@ def test_speech_that_the_stream_broke_off_is_not_to_be_read():
 def test_every_beginning_has_one_end(stretches):
     cutter = Cutter(detect)
     sound = scene(*(word("blah", seconds, gain) for seconds, gain in stretches))
-    cuts = [one for one in (*cutter.feed(sound, 0.0), *cutter.finish()) if isinstance(one, Began | Ended)]
-    assert [one.at for one in cuts[::2]] == [one.utterance.began for one in cuts[1::2]]
+    cuts = [one for one in (*cutter.feed(sound, 0.0), *cutter.finish()) if isinstance(one, SpeechBegan | Ended)]
+    assert [one.began for one in cuts[::2]] == [one.utterance.began for one in cuts[1::2]]
 
 
 @pytest.mark.parametrize("block", [1, 511, 50_000])

@@ -1,25 +1,25 @@
 import subprocess
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.support.hub import until
 from voicemind.speaking.voices.process import ENGINES, EngineFailure, EngineProcess
 
 UNRELIABLE = """
-import json, os, pathlib, sys, threading
-for line in sys.stdin.buffer:
-    job, arguments = json.loads(line)
+import os, pathlib, pickle, sys, threading
+while True:
+    job, arguments = pickle.load(sys.stdin.buffer)
     if job == "crash":
         os._exit(1)
     if arguments.get("hang"):
         pathlib.Path(sys.argv[1], "line.wav").touch()
         threading.Event().wait()
-    body = b"%d %s" % (os.getpid(), sys.argv[1].encode())
-    sys.stdout.buffer.write(b"ok %d\\n%s" % (len(body), body))
+    pickle.dump((True, (os.getpid(), sys.argv[1])), sys.stdout.buffer)
     sys.stdout.flush()
 """
 
@@ -31,7 +31,7 @@ def child():
 
 
 def process(child):
-    return psutil.Process(int(child.ask("who", 30).split()[0]))
+    return psutil.Process(child.ask("who", 30)[0])
 
 
 def test_one_process_serves_every_job(child):
@@ -39,7 +39,7 @@ def test_one_process_serves_every_job(child):
 
 
 def test_a_hang_costs_one_job_and_leaves_no_file(child):
-    scratch = Path(child.ask("who", 30).split(maxsplit=1)[1].decode())
+    scratch = Path(child.ask("who", 30)[1])
     first = process(child)
     with pytest.raises(EngineFailure, match="took too long"):
         child.ask("who", 0.2, hang=True)
@@ -61,12 +61,13 @@ def test_a_process_that_died_while_idle_costs_nothing(child):
 
 
 def test_closing_ends_a_job_that_hangs(child):
-    first = process(child)
-    closer = threading.Timer(0.1, child.close)
-    closer.start()
-    with pytest.raises(EngineFailure, match="closed"):
-        child.ask("who", 300, hang=True)
-    closer.join()
+    first, scratch = process(child), Path(child.ask("who", 30)[1])
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(child.ask, "who", 300, hang=True)
+        until((scratch / "line.wav").exists, "the job to hang")
+        child.close()
+        with pytest.raises(EngineFailure, match="closed"):
+            job.result()
     assert not first.is_running()
 
 

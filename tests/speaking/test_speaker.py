@@ -222,8 +222,6 @@ def test_the_cards_are_rendered_first_and_then_what_follows_a_card(table):
 
 
 def test_lines_share_their_sentences(table):
-    table.speaker.prepare(["Round 2."])
-    table.settle()
     table.speaker.say(Line("Round 2. Ready?"))
     table.speaker.say(Line("Ready? Round 2."))
     table.settle()

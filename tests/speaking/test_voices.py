@@ -1,4 +1,3 @@
-import json
 import queue
 import threading
 from contextlib import closing
@@ -39,7 +38,7 @@ class StandInProcess:
         if job == "voices":
             if self.voices is None:
                 raise EngineFailure("ValueError")
-            return json.dumps([{"id": v.id, "name": v.name, "languages": v.languages} for v in self.voices]).encode()
+            return [{"id": v.id, "name": v.name, "languages": v.languages} for v in self.voices]
         self.spoke_with.append(arguments["voice"])
         if self.fails:
             raise EngineFailure("it took too long")

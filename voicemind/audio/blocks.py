@@ -14,7 +14,7 @@ _SETTLE = 50  # Blocks over which that is judged: longer than any device's burst
 
 
 def resampler(source: int, target: int) -> Callable[[Samples], Samples]:
-    """Converts a stream piece by piece. Of soxr's qualities that do not alias, this one holds back the least."""
+    """Return a function that resamples a stream piece by piece, at the quickest quality that does not alias."""
     if source == target:
         return lambda samples: samples
     convert: Callable[[Samples], Samples] = soxr.ResampleStream(source, target, 1, quality="LQ").resample_chunk
@@ -22,7 +22,7 @@ def resampler(source: int, target: int) -> Callable[[Samples], Samples]:
 
 
 class SampleClock:
-    """When each sample was heard. Sound arrives late and in bursts, so the promptest recent arrival sets the clock."""
+    """Estimates when a stream began from its promptest recent arrival, because sound arrives late and in bursts."""
 
     def __init__(self) -> None:
         self._heard = 0.0
@@ -30,7 +30,7 @@ class SampleClock:
         self.start = 0.0
 
     def arrived(self, seconds: float, now: float) -> float:
-        """Takes note of that much more sound, and says how late it came."""
+        """Record the arrival of that much more sound, and return how late it came."""
         self._heard += seconds
         self._starts.append((now, now - self._heard))
         # One older arrival is kept, so that the backlog after a long stall is still seen to be late.
@@ -41,14 +41,14 @@ class SampleClock:
 
 
 class BlockPairer:
-    """One microphone stream's blocks. Call it from one thread, in the order in which things happened.
+    """Cuts one microphone stream into `Block`s. Call it from one thread, in the order in which things happened.
 
     The two sides are matched by counting samples, not by the clock, so an echo's delay holds still to the sample
     until a device drops some.
     """
 
     def __init__(self, rate: int, hear: Callable[[Block], None]) -> None:
-        self._rate = rate
+        self.rate = rate
         self._hear = hear
         self._convert_near = resampler(rate, HEARING_RATE)
         self._convert_far = resampler(SPEAKING_RATE, HEARING_RATE)
@@ -63,14 +63,14 @@ class BlockPairer:
         self._far = np.concatenate([self._far, self._convert_far(samples)])
 
     def missed(self, played: Samples, now: float) -> None:
-        """What was played just before the stream began. Its echo may still be on the way."""
+        """Add what was played just before the stream began, because its echo may still be on the way."""
         if played.any():
             self.played(played)
-            self.heard(np.zeros(len(played) * self._rate // SPEAKING_RATE, np.float32), now)
+            self.heard(np.zeros(len(played) * self.rate // SPEAKING_RATE, np.float32), now)
 
     def heard(self, samples: Samples, now: float, late: float = 0.0) -> None:
-        """`now` is when they came from the device."""
-        self._clock.arrived(len(samples) / self._rate, now)
+        """Add samples that came from the microphone at `now`, and pass on each block that they complete."""
+        self._clock.arrived(len(samples) / self.rate, now)
         self._near = np.concatenate([self._near, self._convert_near(np.nan_to_num(samples).clip(-1, 1))])
         while len(self._near) >= BLOCK:
             near, self._near = self._near[:BLOCK], self._near[BLOCK:]

@@ -1,4 +1,4 @@
-"""The microphones and loudspeakers that PortAudio knows, chosen by name because its numbers go stale."""
+"""Lists and opens PortAudio's microphones and loudspeakers. They are chosen by name, because its numbers go stale."""
 
 import ctypes
 import subprocess
@@ -46,7 +46,7 @@ def portaudio() -> Any:  # noqa: ANN401  (The module has no types.)
 
 @cache
 def _quieten_drivers() -> None:
-    """ALSA prints a line of its own source for every underrun, which would bury the game's console."""
+    """Stop ALSA from printing a line for every underrun, which would bury the game's console."""
     if sys.platform == "linux":
         nothing = ctypes.CDLL(None).getpid  # A handler in Python would need the GIL on the driver's thread.
         with suppress(OSError, AttributeError):
@@ -54,7 +54,7 @@ def _quieten_drivers() -> None:
 
 
 def devices(kind: DeviceKind) -> list[Device]:
-    """The system's default first. Windows lists each device once for every sound API, and the first is kept."""
+    """Return the devices, the default first, and each name once: Windows repeats a device for every sound API."""
     sounddevice = portaudio()
     side, channels = (0, "max_input_channels") if kind is DeviceKind.MICROPHONE else (1, "max_output_channels")
     default = sounddevice.default.device[side]
@@ -67,7 +67,7 @@ def devices(kind: DeviceKind) -> list[Device]:
 
 
 def choose(kind: DeviceKind, name: str | None) -> Device:
-    """The device with that name, or else the first with that in its name. With no name, the system's default."""
+    """Return the device with that name, or else the first whose name contains it. No name means the default."""
     known = devices(kind)
     if not known:
         raise Problem(f"There is no {kind}. Plug one in, and the hub will find it.")
@@ -80,7 +80,7 @@ def choose(kind: DeviceKind, name: str | None) -> Device:
 
 
 def open_stream(device: Device, best_rate: int, latency: float, callback: Callable[..., None]) -> Any:  # noqa: ANN401
-    """A stream of float32 frames, not yet started, in the first format that the device takes."""
+    """Return a stream of float32 frames, not yet started, in the first format that the device takes."""
     sounddevice = portaudio()
     stream = sounddevice.RawInputStream if device.kind is DeviceKind.MICROPHONE else sounddevice.RawOutputStream
     # Stereo comes first for a loudspeaker, since some play mono on the left side alone.
@@ -103,16 +103,15 @@ def refused(device: Device, reason: object) -> Problem:
 
 
 def rescan() -> None:
-    """PortAudio sees only the devices that were there when it started. Close every stream first."""
+    """Restart PortAudio, which sees only the devices that were there when it started. Close every stream first."""
     sounddevice = portaudio()
-    with suppress(sounddevice.PortAudioError):  # It is not running if the last start failed.
-        sounddevice._terminate()
-    with suppress(sounddevice.PortAudioError):
-        sounddevice._initialize()
+    for step in (sounddevice._terminate, sounddevice._initialize):
+        with suppress(sounddevice.PortAudioError):  # It is not running if the last start failed.
+            step()
 
 
 def would_open(kind: DeviceKind, name: str | None) -> bool:
-    """Whether a `rescan` would help. Another process looks, so that a stream which works is not disturbed."""
+    """Return whether the device would open after a `rescan`. Another process looks, so no stream is disturbed."""
     command = [sys.executable, "-m", __name__, kind, name or ""]
     try:
         return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20).returncode == 0

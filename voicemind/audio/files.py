@@ -16,7 +16,7 @@ _MOST_GAIN = 300.0  # 50 dB. More would only raise the rounding noise of a 16-bi
 
 
 def read(path: str | Path) -> Iterator[Samples]:
-    """Mono blocks at `HEARING_RATE`. A quiet recording is turned up, as its microphone should have been."""
+    """Yield the file as mono blocks at `HEARING_RATE`. A quiet recording is turned up."""
     try:
         mix = _mix(path)
         with Path(path).open("rb") as stream, soundfile.SoundFile(stream) as file:
@@ -32,7 +32,7 @@ def read(path: str | Path) -> Iterator[Samples]:
 
 
 def _mix(path: str | Path) -> Samples:
-    """The gain of each channel. Channels that cancel out, or that are silent, give way to the loudest."""
+    """Return the gain of each channel. Channels that cancel out, or that are silent, give way to the loudest."""
     with Path(path).open("rb") as stream, soundfile.SoundFile(stream) as file:
         channels = file.channels
         energy, peaks, frames = np.zeros(channels + 1), np.zeros(channels + 1), 0

@@ -1,4 +1,4 @@
-"""What every room does when its devices fail: keep the hub's speech moving, and say each thing once."""
+"""Helps a room through a failing device: notices the fault, reports it once, and keeps the hub's speech moving."""
 
 import threading
 import time
@@ -20,24 +20,24 @@ class Playback:
             self._taken = time.monotonic()
             return self._pull(count)
 
-    def drain_until(self, closed: threading.Event, patience: float = 1.0) -> None:
-        """Run on a thread of its own. A device that is only slow to start, or stalls briefly, loses nothing."""
+    def drain_until(self, closed: threading.Event) -> None:
+        """Discard the sound that no device takes, until the event is set. Run this on a thread of its own."""
         last = time.monotonic()
         while not closed.wait(0.05):
             with self._lock:
                 now = time.monotonic()
-                if now - self._taken > patience:
+                if now - self._taken > 1:  # A device that is only slow to start, or stalls briefly, loses nothing.
                     self._pull(round(min(now - last, 1) * SPEAKING_RATE))
             last = now
 
 
 class DeviceStatus:
-    """Whether one device works. Each fault is reported once, and so is its end."""
+    """Tracks whether one device works, and reports each fault and each recovery once."""
 
-    def __init__(self, mended: str, report: Callable[[str], None], changed: Callable[[bool], None] | None) -> None:
+    def __init__(self, mended: str, report: Callable[[str], None], changed: Callable[[bool], None]) -> None:
         self._mended = mended
         self._report = report
-        self._changed = changed or (lambda _works: None)
+        self._changed = changed
         self._faults: set[str] = set()
 
     def fail(self, fault: str) -> None:

@@ -1,4 +1,4 @@
-"""This machine's own microphone and loudspeaker, as a `Room`.
+"""Provides this machine's own microphone and loudspeaker as a `Room`.
 
 The two are separate streams, so either works without the other. One thread opens, watches and reopens them, and
 it alone calls PortAudio. Another hands on what was heard.
@@ -43,7 +43,7 @@ class LocalRoom:
         self._names = {DeviceKind.MICROPHONE: microphone, DeviceKind.LOUDSPEAKER: loudspeaker}
         self._statuses = {
             DeviceKind.MICROPHONE: DeviceStatus("The microphone works now.", report, changed),
-            DeviceKind.LOUDSPEAKER: DeviceStatus("The loudspeaker works now.", report, None),
+            DeviceKind.LOUDSPEAKER: DeviceStatus("The loudspeaker works now.", report, lambda _works: None),
         }
         self._openers: dict[DeviceKind, Callable[[devices.Device], Stream]] = {}
         self._streams: dict[DeviceKind, Stream] = {}
@@ -66,9 +66,7 @@ class LocalRoom:
             self._openers[DeviceKind.LOUDSPEAKER] = lambda device: Loudspeaker(device, self._latency.seconds, take)
             self._spawn("playback", lambda: playback.drain_until(self._closed))
         if hear:
-            self._openers[DeviceKind.MICROPHONE] = lambda device: Microphone(
-                device, lambda *heard: self._sound.put(heard)
-            )
+            self._openers[DeviceKind.MICROPHONE] = lambda device: Microphone(device, self._sound.put)
             self._spawn("microphone", lambda: self._hand_on(hear))
         if self._openers:
             self._spawn("devices", self._keep_open)
@@ -88,8 +86,7 @@ class LocalRoom:
             thread.join(timeout=2)  # A driver may never return from closing a device that has gone.
 
     def _running(self, kind: DeviceKind) -> bool:
-        stream = self._streams.get(kind)
-        return stream is not None and stream.running
+        return (stream := self._streams.get(kind)) is not None and stream.running
 
     def _spawn(self, name: str, run: Callable[[], None]) -> None:
         self._threads.append(Worker(name, run))
@@ -158,7 +155,7 @@ class LocalRoom:
         return self._latency.revise(stream.underruns, time.monotonic())
 
     def _replace(self, kind: DeviceKind, stream: Stream) -> None:
-        """A stream can die while its device is well, and then nobody need be told."""
+        """Reopen the stream, and report only if that fails, because a stream can die while its device is well."""
         self._streams.pop(kind).close()
         if not (stream.running and self._open(kind, quietly=True)):
             self._statuses[kind].fail(

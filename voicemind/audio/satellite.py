@@ -1,4 +1,4 @@
-"""A Wyoming satellite on the network, as a `Room`. One thread keeps the connection, and another hands on its sound."""
+"""Provides a Wyoming satellite as a `Room`. One thread keeps the connection, and another hands on its sound."""
 
 import socket
 import threading
@@ -38,7 +38,7 @@ class SatelliteRoom:
         self._mute = MuteDetector()
         self._blocks: SimpleQueue[tuple[Block, float] | None] = SimpleQueue()
         self._socket: socket.socket | None = None
-        self._streaming = False
+        self.hearing = self.speaking = False
         self._closed = threading.Event()
         self._threads: list[Worker] = []
 
@@ -51,14 +51,6 @@ class SatelliteRoom:
         ]
         for thread in self._threads:
             thread.start()
-
-    @property
-    def hearing(self) -> bool:
-        return self._streaming
-
-    @property
-    def speaking(self) -> bool:
-        return self._streaming
 
     def close(self) -> None:
         self._closed.set()
@@ -74,7 +66,7 @@ class SatelliteRoom:
             hear(replace(waiting[0], late=time.monotonic() - waiting[1]))
 
     def _arrived(self, block: Block) -> None:
-        self._streaming = True
+        self.hearing = self.speaking = True
         self._mute.hear(block)
         if self._mute.muted:
             self._status.fail(f"The satellite at {self._url} sends only silence. Check its mute switch.")
@@ -85,13 +77,13 @@ class SatelliteRoom:
     def _stay_connected(self, playback: Playback) -> None:
         while not self._closed.is_set():
             fault = self._converse(playback)
-            self._streaming = False
+            self.hearing = self.speaking = False
             if not self._closed.is_set():
                 self._status.fail(f"The satellite at {self._url} {fault} The hub keeps trying.")
             self._closed.wait(_RETRY)
 
     def _converse(self, playback: Playback) -> str:
-        """Lasts as long as one connection, and says how it ended."""
+        """Run one connection to its end, and return the words that report why it ended."""
         try:
             self._socket = socket.create_connection(self._address, TIMEOUT)
         except OSError as error:

@@ -1,4 +1,4 @@
-"""One connection to a Wyoming satellite.
+"""Exchanges sound with a Wyoming satellite over one connection.
 
 The hub sends as much sound as it receives, so the satellite's own clock paces both directions: its loudspeaker
 builds no backlog, and the echo's delay holds still. While the link lags the hub sends none, because that sound would
@@ -33,7 +33,6 @@ class NotWyoming(Exception):
 
 class SatelliteLink:
     def __init__(self, stream: BinaryIO, playback: Playback, hear: Callable[[Block], None]) -> None:
-        """`hear` must not block."""
         self._stream = stream
         self._playback = playback
         self._hear = hear
@@ -46,14 +45,13 @@ class SatelliteLink:
         self._answered: float | None = None
 
     def run(self) -> None:
-        """Until the satellite hangs up."""
+        """Exchange sound until the satellite hangs up. `hear` is called on this thread, and must not block."""
         self._send(RunSatellite())
         self._describe()
-        pairing, rate = None, 0
+        pairing = None
         while heard := self._next_sound():
-            near, now = heard[0], time.monotonic()
-            if pairing is None or heard[1] != rate:
-                rate = heard[1]
+            (near, rate), now = heard, time.monotonic()
+            if pairing is None or pairing.rate != rate:
                 pairing = BlockPairer(rate, self._hear)
             if max(self._clock.arrived(len(near) / rate, now), self._unanswered(now)) < _LAG:
                 pairing.played(self._speak(len(near) / rate))
@@ -62,7 +60,7 @@ class SatelliteLink:
             self._send(AudioStop())
 
     def _unanswered(self, now: float) -> float:
-        """For how long a question has been out. Not every satellite answers a ping, so it is `describe`."""
+        """Return how long the satellite has owed an answer, asking with `describe` as not all answer a ping."""
         if self._answered is None:
             return 0
         if self._asked is None and self._linger > 0 and now - self._answered > _LAG:
@@ -74,7 +72,7 @@ class SatelliteLink:
         self._send(Describe())
 
     def _next_sound(self) -> tuple[Samples, int] | None:
-        """And its rate. Pings are answered on the way."""
+        """Return the next chunk of sound and its rate, or None on a hang-up. Pings are answered on the way."""
         deadline = time.monotonic() + TIMEOUT
         try:
             while event := read_event(self._stream):

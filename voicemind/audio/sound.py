@@ -1,4 +1,4 @@
-"""Sound as the hub passes it around, and the two things that a place to hear and speak must do."""
+"""Defines the hub's sample rates, its blocks of sound, and the `Room` through which it hears and speaks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ SPEAKING_RATE = 24_000
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """10 ms at `HEARING_RATE`: what the microphone heard, and what the loudspeaker was given meanwhile."""
+    """Holds 10 ms of what the microphone heard (`near`) and the loudspeaker was given (`far`), at `HEARING_RATE`."""
 
     near: Samples
     far: Samples
@@ -24,7 +24,7 @@ class Block:
 
 
 class Room(Protocol):
-    """Local devices or a network speaker. It mends itself when they go and come back."""
+    """A room is a microphone and a loudspeaker, local or on the network. It reopens them when they come back."""
 
     def open(self, pull: Callable[[int], Samples] | None, hear: Callable[[Block], None] | None) -> None:
         """Start without waiting, and leave out the direction that is None.
@@ -35,10 +35,10 @@ class Room(Protocol):
 
     @property
     def hearing(self) -> bool:
-        """Whether live sound is coming in."""
+        """Return whether live sound is coming in."""
 
     @property
     def speaking(self) -> bool:
-        """Whether a loudspeaker is taking what is pulled."""
+        """Return whether a loudspeaker is taking what is pulled."""
 
     def close(self) -> None: ...

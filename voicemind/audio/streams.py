@@ -1,4 +1,4 @@
-"""One open microphone or loudspeaker. The driver's callbacks do as little as they can, and never wait."""
+"""Wraps an open microphone or loudspeaker. The driver's callbacks do as little as they can, and never wait."""
 
 import time
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from voicemind.audio import devices
 from voicemind.audio.blocks import resampler
 from voicemind.audio.sound import SPEAKING_RATE, Samples
 
-_STALL = 2.0  # Seconds with no callback. PortAudio has no other word for an unplugged device.
+_STALL = 2.0  # Seconds with no callback. PortAudio gives no other sign of an unplugged device.
 
 
 class Latency:
-    """How much sound the loudspeaker holds: as little as this machine can keep up with.
+    """Chooses how much sound the loudspeaker buffers: as little as this machine can keep up with.
 
     It grows when the loudspeaker stutters. A model's loading can cause that, so a calm spell shrinks it again.
     """
@@ -33,7 +33,7 @@ class Latency:
         return self._STEPS[self._step]
 
     def revise(self, underruns: int, now: float) -> bool:
-        """Takes the open stream's count, and says whether to open another."""
+        """Return whether to reopen the stream at a new latency, given its count of underruns so far."""
         step, new = self._step, max(underruns - self._counted, 0)
         if new >= 3:
             self._step = min(step + 1, len(self._STEPS) - 1)
@@ -67,7 +67,7 @@ class Stream:
         return self._calls > 0
 
     def died(self, interval: float) -> bool:
-        """Ask once every `interval`. Counting the askings, not the clock, forgives a machine that was suspended."""
+        """Return whether the stream has stopped. Call it every `interval`: a clock would count a suspend as a stall."""
         self._stalled = self._stalled + interval if self._calls == self._calls_seen else 0
         self._calls_seen = self._calls
         return self._stalled >= _STALL or not self._stream.active
@@ -85,12 +85,12 @@ class Stream:
 
 
 class Microphone(Stream):
-    def __init__(self, device: devices.Device, heard: Callable[["Microphone", Samples, float], None]) -> None:
+    def __init__(self, device: devices.Device, heard: Callable[[tuple["Microphone", Samples, float]], None]) -> None:
         self._heard = heard
         super().__init__(device, device.rate, latency=0.1)
 
     def _exchange(self, frames: Samples, glitched: bool) -> None:
-        self._heard(self, frames.mean(axis=1), time.monotonic())
+        self._heard((self, frames.mean(axis=1), time.monotonic()))
 
 
 class Loudspeaker(Stream):

@@ -1,1 +1,1 @@
-"""Sound to utterances to commands: echo cancelling, voice detection, recognisers, models."""
+"""Turns sound into commands: it cancels the echo, finds the utterances and gives them to a recogniser."""

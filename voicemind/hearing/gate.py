@@ -1,4 +1,4 @@
-"""Decides, frame by frame, whether someone is speaking: from the detector, and from how the sound stands in the room.
+"""Decides, frame by frame, whether someone is speaking: from the detector and the loudness above the background.
 
 Loudness is in dB below full scale, and lengths are in frames.
 """
@@ -10,7 +10,7 @@ from enum import Enum, auto
 import numpy as np
 
 _OPENS, _STAYS_OPEN, _MAY_BE = 0.5, 0.35, 0.1  # The detector's probability of speech.
-_AUDIBLE = 5.0  # Above the background. Less is the detector's fancy, or a voice in the next room.
+_AUDIBLE = 5.0  # Above the background. Less is a false alarm, or a voice in the next room.
 _STANDS_OUT = 12.0  # The detector doubts a short word in a ringing room, so one this loud needs only `_MAY_BE`.
 _RANGE = 35.0  # Below the speaker's loudest. The detector goes on for 100 ms after a word has died away.
 _OVER_MURMUR = 5.0
@@ -36,11 +36,11 @@ class SpeechGate:
         return bool(self._murmur)
 
     def talk_goes_on(self, loudness: Iterable[float]) -> None:
-        """Talk this loud has not paused for too long to be a command. Until it does, only a louder voice counts."""
+        """Treat talk of this loudness as background until it pauses, so that only a louder voice counts as speech."""
         self._murmur.extend(loudness)
 
     def judge(self, probability: float, loudness: float, peak: float | None) -> Activity:
-        """`peak` is the loudest frame of the utterance under way, if there is one."""
+        """Return how clearly a frame is speech. `peak` is the loudest frame of the utterance under way, if any."""
         self._lull = self._lull + 1 if probability < _STAYS_OPEN else 0
         if self._lull >= _LULL:
             self._murmur.clear()

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from voicemind.audio.sound import HEARING_RATE
+from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Heard, Intent, Verb
-from voicemind.hearing.recognizer import Reading, Recognizer
+from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.utterances import Cut, Ended, MayHaveEnded, Settled, Utterance
 
 _HESITATION = 0.6  # Seconds. Speech that follows talk so soon may be the rest of its sentence.
@@ -22,8 +22,8 @@ _IN_ANY_SENTENCE = {Verb.CARD, Verb.CORRECT, Verb.YES, Verb.NO, Verb.READY}
 
 
 class Interpreter:
-    def __init__(self, recognizer: Recognizer, send: Callable[[Heard], None]) -> None:
-        self._recognizer = recognizer
+    def __init__(self, recognize: Callable[[Samples], Reading], send: Callable[[Heard], None]) -> None:
+        self._recognize = recognize
         self._send = send
         self._early: tuple[Utterance, Reading] | None = None
         self._unfinished: tuple[Utterance, Reading] | None = None
@@ -42,10 +42,10 @@ class Interpreter:
     def _read(self, utterance: Utterance) -> Reading:
         if self._early and self._early[0] is utterance:
             return self._early[1]
-        return self._recognizer.recognize(utterance.speech) if utterance.whole else Reading()
+        return self._recognize(utterance.speech) if utterance.whole else Reading()
 
     def _read_after(self, first: Utterance, second: Utterance) -> Reading:
-        return self._recognizer.recognize(np.concatenate([first.speech[-_CONTEXT:], second.speech]))
+        return self._recognize(np.concatenate([first.speech[-_CONTEXT:], second.speech]))
 
     def _ended(self, utterance: Utterance) -> None:
         reading = self._read(utterance)
@@ -66,7 +66,7 @@ class Interpreter:
             self._report(utterance, reading)
 
     def _joined(self, first: Utterance, start: Reading, second: Utterance, rest: Reading) -> Reading | None:
-        """The one command that "forty… two" or "no… thirteen" makes, if that is what these two are."""
+        """Return the one command that two utterances make, as in "forty… two" or "no… thirteen", or else None."""
         *earlier, last = start.intents
         card = rest.intents[0].number if rest.intents and rest.intents[0].verb is Verb.CARD else None
         if last.number is None:
@@ -81,7 +81,7 @@ class Interpreter:
         return both if both.intents else Reading(doubtful=True)
 
     def _in_context(self, talk: Utterance, utterance: Utterance, reading: Reading) -> Reading:
-        """Tells "I had… forty-one" from "I play… forty-one", and "two" from the end of an unclear "forty… two"."""
+        """Read a short command again with the talk before it, so that "I had… forty-one" is not taken for a call."""
         if any(intent.verb in _IN_ANY_SENTENCE and not intent.together for intent in reading.intents):
             reading = self._read_after(talk, utterance)
         return replace(reading, doubtful=False)
@@ -96,7 +96,7 @@ class Interpreter:
 
 
 def _follows(talk: Utterance, utterance: Utterance) -> bool:
-    """Whether one voice may have said both. Long talk goes on after its utterance, until it has `Settled`."""
+    """Return whether one voice may have said both. Long talk outlasts its utterance, until it has `Settled`."""
     soon = not talk.whole or utterance.began - talk.ended <= _HESITATION
     return soon and utterance.loudness <= talk.loudness + _SAME_VOICE
 

@@ -1,4 +1,4 @@
-"""The path from sound to commands: live behind a thread of its own, or at leisure for a recording."""
+"""Turns sound into commands, either live on a thread of its own or from a recording."""
 
 import logging
 import threading
@@ -11,7 +11,7 @@ from voicemind.commands import Heard, SpeechBegan
 from voicemind.hearing.detector import Detector
 from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.recognizer import Reading, Recognizer
-from voicemind.hearing.utterances import Began, Cut, Cutter, Ended, MayHaveEnded, Settled
+from voicemind.hearing.utterances import Cut, Cutter, Ended, MayHaveEnded, Settled
 from voicemind.worker import Worker
 
 _log = logging.getLogger(__name__)
@@ -26,17 +26,18 @@ class Listener:
     def __init__(
         self, recognizer: Recognizer, send: Callable[[SpeechBegan | Heard], None], detect: Detector | None = None
     ) -> None:
+        self._recognizer = recognizer
         self._send = send
         self._cutter = Cutter(detect)
         self._waiting: deque[Cut] = deque()
         self._changed = threading.Condition()
         self._fed = False
         self._closed = False
-        self._thread = Worker("listener", lambda: self._run(Interpreter(_Guarded(recognizer), send)))
+        self._thread = Worker("listener", self._run)
         self._thread.start()
 
     def feed(self, samples: Samples, at: float) -> None:
-        """Take sound at `HEARING_RATE`, of which the first sample was heard `at`. Never waits for the recogniser."""
+        """Take sound at `HEARING_RATE` whose first sample was heard `at`, without waiting for the recogniser."""
         with self._changed:
             self._fed = True
             if not self._closed:
@@ -52,8 +53,8 @@ class Listener:
 
     def _queue(self, cuts: Iterable[Cut]) -> None:
         for cut in cuts:
-            if isinstance(cut, Began):
-                self._send(SpeechBegan(cut.at))
+            if isinstance(cut, SpeechBegan):
+                self._send(cut)
                 continue
             if self._waiting and isinstance(self._waiting[-1], MayHaveEnded):
                 self._waiting.pop()
@@ -69,7 +70,8 @@ class Listener:
         for index, cut in unread[:-_MOST_WAITING]:
             self._waiting[index] = Ended(replace(cut.utterance, whole=False))
 
-    def _run(self, interpreter: Interpreter) -> None:
+    def _run(self) -> None:
+        interpreter = Interpreter(self._recognize, self._send)
         while cut := self._next():
             interpreter.take(cut)
 
@@ -81,27 +83,19 @@ class Listener:
                     self._queue(self._cutter.finish(whole=False))
             return self._waiting.popleft() if self._waiting else None
 
-
-class _Guarded:
-    """A recogniser that fails on one utterance must not leave the hub deaf, or the table waiting."""
-
-    def __init__(self, recognizer: Recognizer) -> None:
-        self.name = recognizer.name
-        self.can_hear = recognizer.can_hear
-        self._recognizer = recognizer
-
-    def recognize(self, speech: Samples) -> Reading:
+    def _recognize(self, speech: Samples) -> Reading:
+        """Read the speech, or return no command on a fault, which must not leave the hub deaf or the table waiting."""
         try:
             return self._recognizer.recognize(speech)
-        except Exception as error:
-            _log.error("%s failed on an utterance with %s.", self.name, type(error).__name__)  # Its text may be a card.
+        except Exception as error:  # Its message may name a card, so only its type is logged.
+            _log.error("%s failed on an utterance with %s.", self._recognizer.name, type(error).__name__)
             return Reading()
 
 
 def listen_to(recording: Iterable[Samples], recognizer: Recognizer, detect: Detector | None = None) -> Iterator[Heard]:
-    """What a `Listener` would hear in a recording if it never fell behind. Times count from its start."""
+    """Yield what a `Listener` would hear in a recording if it never fell behind. Times count from its start."""
     heard: deque[Heard] = deque()
-    interpreter = Interpreter(recognizer, heard.append)
+    interpreter = Interpreter(recognizer.recognize, heard.append)
     for cut in _cuts(recording, Cutter(detect)):
         if isinstance(cut, Ended | Settled):
             interpreter.take(cut)

@@ -19,18 +19,18 @@ class Phonetics:
         self._rules = [(re.compile(spelling), sound) for spelling, sound in language.data["vosk"]["sounds"]]
 
     def of(self, words: Words) -> str:
-        """Roughly one letter a sound."""
+        """Return the words spelled by sound, with roughly one letter for each."""
         text = unicodedata.normalize("NFD", " ".join(words))  # Which also takes Korean syllables apart.
         for spelling, sound in self._rules:
             text = spelling.sub(sound, text)
         return text.replace(" ", "")
 
     def distance(self, one: Words, other: Words) -> float:
-        """From 0 for the same sounds to 1 for none in common."""
+        """Return how unlike they sound, from 0 for the same sounds to 1 for none in common."""
         return Levenshtein.normalized_distance(self.of(one), self.of(other))
 
     def differ_in_a_word(self, one: Words, other: Words) -> bool:
-        """Whether a word was added, lost or swapped for an unlike one: "I had forty" is not "I play forty"."""
+        """Return whether a word was added, lost or swapped for an unlike one, as "I had" is for "I play"."""
         return any(
             self.distance(one[start:end], other[other_start:other_end]) > _MOST_ASTRAY
             for _, start, end, other_start, other_end in SequenceMatcher(None, one, other).get_opcodes()

@@ -1,4 +1,4 @@
-"""The small interface that every recogniser stands behind."""
+"""Defines the interface that every recogniser implements."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,4 +26,4 @@ class Recognizer(Protocol):
         """Read one whole utterance at `HEARING_RATE`. Only one thread calls this."""
 
     def can_hear(self, phrase: str) -> bool:
-        """Whether the model knows every word of the phrase."""
+        """Return whether the model knows every word of the phrase."""

@@ -16,7 +16,7 @@ _SAMPLE = 5
 
 
 class TimedRecognizer:
-    """A recogniser that times its own work on speech as short as a call, and speaks up once."""
+    """Wraps a recogniser to time it on speech as short as a call, and reports once if it is too slow."""
 
     def __init__(
         self, recognizer: Recognizer, model: str, report: Report, clock: Callable[[], float] = time.monotonic

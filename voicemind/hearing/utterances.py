@@ -1,6 +1,6 @@
-"""Cuts a stream of sound into utterances. No threads and no clock: time is what the samples say.
+"""Cuts a stream of sound into utterances. It has no thread and no clock: the caller says when each sample was heard.
 
-Each `Began` is followed by exactly one `Ended` before the next `Began`.
+Each `SpeechBegan` is followed by exactly one `Ended` before the next `SpeechBegan`.
 """
 
 from collections import deque
@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.commands import SpeechBegan
 from voicemind.hearing.detector import FRAME, Detector, open_detector
 from voicemind.hearing.gate import Activity, SpeechGate
 
@@ -38,13 +39,8 @@ class Utterance:
 
 
 @dataclass(frozen=True, slots=True)
-class Began:
-    at: float
-
-
-@dataclass(frozen=True, slots=True)
 class MayHaveEnded:
-    """The utterance so far. If the speaker has finished, `Ended` brings this same object, so reading can start now."""
+    """The speaker has paused. If they have finished, `Ended` brings this same utterance, so reading can start now."""
 
     utterance: Utterance
 
@@ -59,12 +55,12 @@ class Settled:
     """The silence since the last utterance is longer than a hesitation."""
 
 
-Cut = Began | MayHaveEnded | Ended | Settled
+Cut = SpeechBegan | MayHaveEnded | Ended | Settled
 
 
 @dataclass(slots=True)
 class _Open:
-    """The utterance under way."""
+    """Tracks the utterance that is under way."""
 
     began: float
     ended: float
@@ -77,7 +73,7 @@ class _Open:
         return self.clear_frames >= _SHORTEST
 
     def drowned_by(self, loudness: float) -> list[float]:
-        """Its loudness so far, if a frame this loud must be a nearer voice breaking in."""
+        """Return its frames' loudness if a frame this loud must be a nearer voice breaking in, or else nothing."""
         before = self.loudness[:-_SHORTEST]  # The last few may already be that voice.
         return before if self.clear_frames >= _SOME_TALK and loudness > max(before) + _BREAKS_IN else []
 
@@ -94,7 +90,7 @@ class Cutter:
         self._settled = True
 
     def feed(self, samples: Samples, at: float) -> Iterator[Cut]:
-        """`at` is when the first of the samples was heard."""
+        """Take samples of which the first was heard `at`, and yield each beginning, pause and end in them."""
         if self._expected is not None and at - self._expected > _BROKEN_STREAM:
             yield from self.finish(whole=False)
         self._expected = at + len(samples) / HEARING_RATE
@@ -106,7 +102,7 @@ class Cutter:
             yield from self._step(sound[index * FRAME : (index + 1) * FRAME], at + index * _SECONDS)
 
     def finish(self, whole: bool = True) -> Iterator[Cut]:
-        """No more sound follows on from this."""
+        """End any utterance under way, because the stream has stopped or has a gap."""
         yield from self._end(whole)
         yield from self._settle()
         self._frames.clear()
@@ -138,7 +134,7 @@ class Cutter:
         if activity is Activity.CLEAR:
             under_way.clear_frames += 1
             if under_way.clear_frames == _SHORTEST:
-                yield Began(under_way.began)
+                yield SpeechBegan(under_way.began)
         if len(under_way.loudness) > _LONGEST:
             self._gate.talk_goes_on(under_way.loudness)
             yield from self._end(whole=False)

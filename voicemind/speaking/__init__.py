@@ -1,1 +1,1 @@
-"""Events to lines to sound: the narrator, the speech queue, voices, cues."""
+"""Turns lines and cues into sound."""

@@ -3,16 +3,19 @@
 import logging
 import threading
 from collections import OrderedDict, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
 from voicemind.audio.sound import Samples
 from voicemind.errors import Problem
-from voicemind.speaking.pronunciation import Phrase
+from voicemind.language import Language
+from voicemind.rules.progress import CARDS, SETUPS
+from voicemind.speaking.pronunciation import SENTENCE_END, Phrase
 from voicemind.speaking.voices.choice import Voice
 from voicemind.speaking.waveform import samples
 from voicemind.worker import Worker
@@ -39,16 +42,16 @@ class _Order:
 
 
 class SpeechCache:
-    """A phrase that cannot be rendered comes back empty, so nobody waits for ever."""
+    """Renders `stock` ahead of need and keeps it. A phrase that fails comes back empty, so nobody waits for ever."""
 
-    def __init__(self, voice: Voice, speed: float, report: Callable[[str], None]) -> None:
+    def __init__(self, voice: Voice, speed: float, stock: Iterable[Phrase], report: Callable[[str], None]) -> None:
         self._voice = voice
         self._speed = speed
         self._report = report
         self._change = threading.Condition()
         self._orders: list[deque[_Order]] = [deque() for _ in Urgency]
-        self._prepared: dict[Phrase, None] = {}  # These are kept ahead of all else, and made again at a new speed.
-        self._ahead: deque[Phrase] = deque()
+        self._stock = list(dict.fromkeys(stock))
+        self._ahead = deque(self._stock)
         self._cache: OrderedDict[_Key, Samples] = OrderedDict()
         self._cached_voice = voice.name
         self._failing = False
@@ -58,7 +61,7 @@ class SpeechCache:
         self._thread.start()
 
     def order(self, phrase: Phrase, urgency: Urgency) -> Future[Samples]:
-        """Cancel the future when the phrase is no longer wanted."""
+        """Ask for the phrase's sound. Cancel the future when it is no longer wanted."""
         with self._change:
             self._follow_voice()
             order = _Order(self._key(phrase), keep=urgency is not Urgency.PRIVATE)
@@ -73,21 +76,13 @@ class SpeechCache:
                 self._wake()
         return order.sound
 
-    def prepare(self, phrases: Iterable[Phrase]) -> None:
-        with self._change:
-            new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._prepared]
-            new = new[: MOST_ORDERS - len(self._prepared)]
-            self._prepared.update(dict.fromkeys(new))
-            self._ahead.extend(new)
-            self._wake()
-
     def set_speed(self, speed: float) -> None:
         with self._change:
             self._speed = speed
-            self._prepare_again()
+            self._restock()
 
     def wait(self, seconds: float) -> bool:
-        """Whether all that can be rendered was, in that time."""
+        """Wait that long at most for nothing to be left to render, and return whether it came to that."""
         with self._change:
             return self._change.wait_for(lambda: self._idle, seconds)
 
@@ -105,15 +100,15 @@ class SpeechCache:
         self._idle = False
         self._change.notify_all()
 
-    def _prepare_again(self) -> None:
-        self._ahead = deque(self._prepared)
+    def _restock(self) -> None:
+        self._ahead = deque(self._stock)
         self._wake()
 
     def _follow_voice(self) -> None:
         if self._voice.name != self._cached_voice:
             self._cached_voice = self._voice.name
             self._cache.clear()
-            self._prepare_again()
+            self._restock()
 
     def _work(self) -> None:
         while order := self._next():
@@ -151,7 +146,7 @@ class SpeechCache:
         with self._change:
             if self._failing:
                 self._failing = False
-                self._prepare_again()
+                self._restock()
             if order.keep and voice == self._cached_voice:
                 self._cache[order.key] = sound
                 self._trim()
@@ -166,10 +161,24 @@ class SpeechCache:
         self._failing = True
 
     def _trim(self) -> None:
-        excess = sum(map(len, self._cache.values())) - CACHE_SAMPLES
-        if excess > 0:
-            prepared = set(map(self._key, self._prepared))
-            for key in sorted(self._cache, key=prepared.__contains__):  # Stable: the longest unused goes first.
-                excess -= len(self._cache.pop(key))
-                if excess <= 0:
-                    break
+        while sum(map(len, self._cache.values())) > CACHE_SAMPLES:
+            stock = set(map(self._key, self._stock))
+            del self._cache[min(self._cache, key=stock.__contains__)]  # The longest unused goes first, and stock last.
+
+
+def stock_lines(language: Language) -> list[str]:
+    """Return what is worth rendering before anyone asks: the cards, then the sentences that follow hard on a card."""
+    game = language.data["game"]
+    entries = [language.data["mistake"], language.data["shuriken"], game["paused"], game["completed"], game["level"]]
+    sentences = [sentence for template in _templates(entries) for sentence in SENTENCE_END.split(template)]
+    levels = range(1, max(setup.levels for setup in SETUPS.values()) + 1)
+    filled = (sentence.replace("{level}", str(level)) for level in levels for sentence in sentences)
+    return [*map(str, CARDS), *(sentence for sentence in dict.fromkeys(filled) if "{" not in sentence)]
+
+
+def _templates(entry: Any) -> Iterator[str]:  # noqa: ANN401
+    if isinstance(entry, str):
+        yield entry
+    else:
+        for inner in entry.values() if isinstance(entry, dict) else entry:
+            yield from _templates(inner)

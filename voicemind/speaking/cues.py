@@ -1,4 +1,4 @@
-"""The cues, composed as a few struck notes each.
+"""Synthesises the cues, as a few struck notes each.
 
 All are in D major's pentatonic scale, so two that overlap still agree; only the mistake leaves it. Good news rises and
 bad news falls. None has a beat or a loop, and the tick never changes, since either would help the table count.
@@ -31,14 +31,15 @@ class Score:
     notes: tuple[tuple[float, float], ...]  # When each is struck, in seconds, and its pitch.
     rings: float  # Seconds for which the last note rings.
     peak: float
-    clear: float  # Seconds before speech may follow.
-    in_turn: bool = False  # It waits for the speech before it, rather than drown the last card's number.
+    # Seconds before speech may follow. With None it waits its turn like a line, so as not to drown a card's number.
+    clear: float | None = None
 
 
 def _run(gap: float, *pitches: float) -> tuple[tuple[float, float], ...]:
     return tuple((index * gap, pitch) for index, pitch in enumerate(pitches))
 
 
+_LAST_CHORD = ((0.66, D5), (0.66, FS5), (0.68, A5), (0.7, D6))
 SCORES = {
     Cue.CARD: Score(WOOD, _run(0, B5), rings=0.07, peak=0.35, clear=0.05),
     Cue.OPEN: Score(BELL, _run(0, D5, A5), rings=1.1, peak=0.42, clear=0.4),
@@ -47,16 +48,9 @@ SCORES = {
     Cue.VOTE: Score(BELL, _run(0.13, E5, E5, B5), rings=0.45, peak=0.3, clear=0.5),
     Cue.SHURIKEN: Score(WOOD, _run(0.035, A6, FS6, E6, D6, B5, A5, FS5), rings=0.35, peak=0.3, clear=0.4),
     Cue.MISTAKE: Score(FELT, ((0, GS4), (0, D4), (0.17, F4), (0.17, B4 / 2)), rings=0.6, peak=0.45, clear=0.5),
-    Cue.LEVEL: Score(MALLET, _run(0.085, D5, FS5, A5, D6), rings=0.5, peak=0.36, clear=0, in_turn=True),
-    Cue.WON: Score(
-        BELL,
-        (*_run(0.11, A4, D5, FS5, A5, B5), (0.66, D5), (0.66, FS5), (0.68, A5), (0.7, D6)),
-        rings=1.3,
-        peak=0.5,
-        clear=0,
-        in_turn=True,
-    ),
-    Cue.LOST: Score(FELT, _run(0.26, B4, FS4, E4, D4), rings=0.9, peak=0.36, clear=0, in_turn=True),
+    Cue.LEVEL: Score(MALLET, _run(0.085, D5, FS5, A5, D6), rings=0.5, peak=0.36),
+    Cue.WON: Score(BELL, (*_run(0.11, A4, D5, FS5, A5, B5), *_LAST_CHORD), rings=1.3, peak=0.5),
+    Cue.LOST: Score(FELT, _run(0.26, B4, FS4, E4, D4), rings=0.9, peak=0.36),
 }
 
 

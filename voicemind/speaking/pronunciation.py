@@ -1,4 +1,4 @@
-"""A line's text as a voice should get it: short phrases of plain words, with no digits and no markup."""
+"""Turns a line's text into what a voice should get: short phrases of plain words, with no digits and no markup."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ _DIGITS = re.compile(r"\d+")
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """What is rendered and cached as one piece. Lines share phrases, and a long one starts before it is all there."""
+    """A phrase is rendered and cached as one piece, so lines share phrases and a long line can start early."""
 
     words: str
     pace: float = 1.0  # Times the speaker's speed.
@@ -76,14 +76,14 @@ def _is_spoken(sign: str) -> bool:
 
 
 def _apart(match: re.Match[str], words: str) -> str:
-    """Keeps the words clear of Latin letters ("R2D2"). A Korean suffix stays joined to its number."""
+    """Put a space between the words and any Latin letter beside them ("R2D2"). A Korean suffix stays joined."""
     before = " " if re.match("[A-Za-z]", match.string[match.start() - 1 : match.start()]) else ""
     after = " " if re.match("[A-Za-z]", match.string[match.end() :]) else ""
     return before + words + after
 
 
 def _pieces(sentence: str) -> list[str]:
-    """None, if it has no words, and several if it is too long. Each ends in a mark, which settles its tune."""
+    """Split a sentence into pieces short enough to render. Each has words, and ends in a mark to settle its tune."""
     parts = []
     while len(sentence) > LONGEST_PHRASE:
         start = sentence[:LONGEST_PHRASE]

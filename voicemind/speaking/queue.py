@@ -1,4 +1,4 @@
-"""Who has the floor: the manners of `lines.py`, played out sample by sample.
+"""Queues lines and mixes them with cues, cutting or holding each line as its `Manner` says.
 
 It has no thread and no clock. Time is the count of samples pulled, so whatever is asked is heard in the next block.
 """
@@ -21,13 +21,13 @@ BREATH = samples(0.3)  # Between lines.
 @dataclass(eq=False)
 class QueuedPhrase:
     sound: Future[Samples]
-    pause: int = 0  # Before the next part of the same line.
+    pause: int = 0  # Before the next phrase of the same line.
     played: int = 0
 
 
 @dataclass(eq=False)
 class QueuedLine:
-    """A line, or a cue that waits its turn. Its sound may be yet to come."""
+    """Holds a line, or a cue that waits its turn. Its sound may not have been rendered yet."""
 
     text: str
     manner: Manner
@@ -65,7 +65,7 @@ class SpeechQueue:
             _line_up(self._held if held else self._waiting, line)
 
     def ring(self, sound: Samples, clear: int, *, tick: bool) -> None:
-        """Sounds now, and keeps new speech off it for `clear` samples. A number waits for nothing but a tick."""
+        """Play a cue now, and hold new speech back for `clear` samples. A number waits for no cue but a tick."""
         self._ringing.append(sound)
         if tick:
             self._tick_until = self._now + clear
@@ -73,7 +73,7 @@ class SpeechQueue:
             self._silent_until = max(self._silent_until, self._now + clear)
 
     def hush(self) -> None:
-        """Held explanations stay: the pause that cuts all else is what they wait for."""
+        """Cut and drop all speech but the held explanations, which are waiting for just this pause."""
         if self._cut():
             self._silent_until = self._now + BREATH // 2
         for line in self._waiting:
@@ -125,7 +125,7 @@ class SpeechQueue:
                     self._silent_until = self._now + at + (part.pause if line.parts else line.breath)
 
     def _cut(self) -> bool:
-        """Whether anything was sounding."""
+        """Fade out the line being spoken, and return whether it was making a sound."""
         line, self._speaking = self._speaking, None
         if not line:
             return False
@@ -137,7 +137,7 @@ class SpeechQueue:
 
 
 def _line_up(queue: list[QueuedLine], line: QueuedLine) -> None:
-    """A line that is asked for twice is said once. Past the limit the oldest goes, an explanation before any news."""
+    """Append the line in place of any with the same text. Past the limit, drop the oldest, explanations first."""
     for old in [old for old in queue if old.text == line.text]:
         queue.remove(old)
         old.drop()

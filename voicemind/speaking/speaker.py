@@ -1,9 +1,9 @@
-"""The hub's mouth: lines and cues go in from any thread, and the room pulls the sound out."""
+"""Speaks for the hub: any thread may add lines and cues, and the room pulls their sound."""
 
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future
 
 import numpy as np
@@ -12,11 +12,10 @@ from voicemind.audio.sound import Samples
 from voicemind.commands import Adjustment
 from voicemind.language import Language
 from voicemind.lines import Cue, Line, Manner
-from voicemind.speaking.cache import SpeechCache, Urgency
+from voicemind.speaking.cache import SpeechCache, Urgency, stock_lines
 from voicemind.speaking.cues import SCORES, compose
 from voicemind.speaking.pronunciation import Pronouncer
 from voicemind.speaking.queue import QueuedLine, QueuedPhrase, SpeechQueue
-from voicemind.speaking.stock import stock_lines
 from voicemind.speaking.voices.choice import Voice
 from voicemind.speaking.waveform import limit, samples, wav
 
@@ -29,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 class Speaker:
-    """Only `render_private`, `wait_prepared` and `close` block. It owns the voice, and closes it."""
+    """Owns the voice, and closes it. Only `render_private`, `wait_prepared` and `close` block."""
 
     def __init__(self, voice: Voice, language: Language, speed: float, report: Callable[[str], None]) -> None:
         self._pronouncer = Pronouncer(language)
@@ -40,11 +39,11 @@ class Speaker:
         self._lock = threading.Lock()
         self._queue = SpeechQueue()
         self._listeners: list[Callable[[], None]] = []
-        self._cache = SpeechCache(voice, speed, report)
-        self.prepare(stock_lines(language))
+        stock = (phrase for text in stock_lines(language) for phrase in self._pronouncer.phrases(text))
+        self._cache = SpeechCache(voice, speed, stock, report)
 
     def pull(self, count: int) -> Samples:
-        """The next samples to play, at `SPEAKING_RATE`."""
+        """Return the next samples to play, at `SPEAKING_RATE`."""
         with self._lock:
             block = self._queue.pull(count)
             before, self._gain = self._gain, VOLUME_STEP**self._volume
@@ -62,19 +61,17 @@ class Speaker:
                 self._queue.add(QueuedLine(text, line.manner, parts))
 
     def cue(self, cue: Cue) -> None:
-        score = SCORES[cue]
+        sound, clear = self._cues[cue], SCORES[cue].clear
         with self._lock:
-            if score.in_turn:
-                sound: Future[Samples] = Future()
-                sound.set_result(self._cues[cue])
-                self._queue.add(
-                    QueuedLine(f"({cue})", Manner.NEWS, deque([QueuedPhrase(sound)]), breath=samples(score.clear))
-                )
+            if clear is None:
+                ready: Future[Samples] = Future()
+                ready.set_result(sound)
+                self._queue.add(QueuedLine(f"({cue})", Manner.NEWS, deque([QueuedPhrase(ready)]), breath=0))
             else:
-                self._queue.ring(self._cues[cue], samples(score.clear), tick=cue is Cue.CARD)
+                self._queue.ring(sound, samples(clear), tick=cue is Cue.CARD)
 
     def hush(self) -> None:
-        """Cuts all speech, but for the explanations that were waiting for play to pause."""
+        """Cut all speech, but for the explanations that were waiting for play to pause."""
         with self._lock:
             self._queue.hush()
 
@@ -83,13 +80,13 @@ class Speaker:
             self._queue.set_playing(playing)
 
     def when_quiet(self, callback: Callable[[], None]) -> None:
-        """Calls it once nothing is left to sound: now, or later on the thread that pulls. It must not block."""
+        """Call back once nothing is left to play: now, or later on the thread that pulls. It must not block."""
         with self._lock:
             self._listeners.append(callback)
         self._tell_if_quiet()
 
     def adjust(self, adjustment: Adjustment) -> bool:
-        """Whether there was any further to go."""
+        """Change the volume or the speed by one step, and return False if it was already at its limit."""
         step = 1 if adjustment in (Adjustment.LOUDER, Adjustment.FASTER) else -1
         with self._lock:
             before = self._volume, self._speed
@@ -100,16 +97,12 @@ class Speaker:
                 self._cache.set_speed(self._speed)
             return (self._volume, self._speed) != before
 
-    def prepare(self, texts: Iterable[str]) -> None:
-        """Renders them when there is nothing else to do, and keeps them."""
-        self._cache.prepare([phrase for text in texts for phrase in self._pronouncer.phrases(text)])
-
     def wait_prepared(self, seconds: float) -> bool:
-        """Whether everything asked for so far was rendered, or given up on, in that time."""
+        """Wait that long at most for all rendering to end, and return whether it did."""
         return self._cache.wait(seconds)
 
     def render_private(self, text: str) -> bytes | None:
-        """A WAV file for one seat's ears, or None with no voice. It is neither played, cached nor logged."""
+        """Return a WAV file for one seat's ears, or None with no voice. It is neither played, cached nor logged."""
         parts = []
         for phrase in self._pronouncer.phrases(text[:LONGEST_PRIVATE]):
             sound = self._cache.order(phrase, Urgency.PRIVATE).result()

@@ -1,4 +1,4 @@
-"""Makes every engine's sound alike: it starts at once, ends without a click, and is as loud as any other."""
+"""Trims, fades, levels and encodes the sound that the hub plays."""
 
 import io
 import wave
@@ -17,6 +17,7 @@ def samples(seconds: float) -> int:
 
 
 def polish(sound: Samples) -> Samples:
+    """Return any engine's sound so that it starts at once, ends without a click, and is as loud as any other."""
     peak = float(np.abs(sound).max(initial=0))
     if peak < 1e-3:
         return np.zeros(0, np.float32)
@@ -28,7 +29,7 @@ def polish(sound: Samples) -> Samples:
 
 
 def fade_out(sound: Samples, length: int) -> Samples:
-    """A copy whose last `length` samples sink to nothing."""
+    """Return a copy whose last `length` samples sink to nothing."""
     faded = sound.copy()
     if length := min(length, len(sound)):
         faded[-length:] *= np.cos(np.linspace(0, np.pi / 2, length, dtype=np.float32)) ** 2
@@ -36,7 +37,7 @@ def fade_out(sound: Samples, length: int) -> Samples:
 
 
 def limit(sound: Samples) -> Samples:
-    """Rounds off the peaks that would clip, and leaves the rest as it is."""
+    """Round off the peaks that would clip, and leave the rest as it is."""
     size = np.abs(sound)
     if size.max(initial=0) <= _KNEE:
         return sound

@@ -1,1 +1,1 @@
-"""Echo cancellation: takes the hub's own voice out of what the microphone heard."""
+"""Cancels the echo of the hub's own voice in what the microphone heard."""

@@ -13,7 +13,7 @@ _CERTAIN = 6.5  # Standard deviations. Other people's voices stay under 5.
 
 
 def find_delay(near: Tape, far: Tape, end: int, since: int = 0) -> int | None:
-    """The delay of the strongest echo in the sound just before `end`, if there is one.
+    """Return the delay of the strongest echo in the sound just before `end`, if there is one.
 
     What was played before `since` has had its echo, so anything like it is a player who says the same words.
     """
@@ -34,7 +34,7 @@ def find_delay(near: Tape, far: Tape, end: int, since: int = 0) -> int | None:
 
 
 def _whitened(samples: Samples) -> Samples:
-    """Only the phases, which two voices do not share even when they say the same word. Clipping tames a clatter."""
+    """Keep only the phases, which two voices do not share even in the same word, and clip away any clatter."""
     spectra = analyse(samples)
     size = np.sqrt(power(spectra))
     white = synthesise(spectra / (size + 0.03 * size.mean(axis=1, keepdims=True) + 1e-3))

@@ -40,7 +40,7 @@ class EchoFilter:
 
     @property
     def delay(self) -> float | None:
-        """Seconds from the loudspeaker to the microphone, once an echo has been found."""
+        """Return the seconds from the loudspeaker to the microphone, once an echo has been found."""
         return self._path.delay / HEARING_RATE if self._path else None
 
     def hear(self, block: Block) -> None:
@@ -99,7 +99,7 @@ class EchoFilter:
             self._pass(change[self._passed - start : -_OVERLAP])
 
     def _remove(self, path: EchoPath, heard: Spectra, end: int, due: slice) -> Spectra:
-        """The frames that are due, without their echo. The path learns from them only afterwards."""
+        """Return the frames that are due, without their echo. The path learns from them only afterwards."""
         noise = self._noise.level
         residue = judge(heard, path.expect(end, _VIEW), noise, self._tail)
         if residue.misled:
@@ -113,12 +113,12 @@ class EchoFilter:
         return self._mask.apply(residue, noise, due)
 
     def _fell_quiet(self, heard: Spectra) -> bool:
-        """Then there is nothing more to wait for, and the end of a call is not kept from the recogniser."""
+        """Return whether the newest frames are quiet, so that the end of a call can go to the recogniser at once."""
         loudness = power(heard).sum(axis=1)
         return bool(loudness[-_STEP:].max() < 2 * self._noise.level.sum() + 0.01 * loudness.max())
 
     def _follow(self, heard: Spectra, end: int) -> None:
-        """Keeps the path's delay on the echo."""
+        """Update the path's delay to match the echo, and start a path when the first echo is found."""
         path, noise, fit = self._path, self._noise.level, 0.0
         before = path.delay if path else None
         if path:

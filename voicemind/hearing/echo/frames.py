@@ -1,4 +1,4 @@
-"""Recent sound, and its short-time spectra. Positions count samples from the start of the stream."""
+"""Keeps recent sound, and computes its short-time spectra. Positions count samples from the start of the stream."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,7 +18,7 @@ _WINDOW = np.hanning(FRAME + 1)[:-1].astype(np.float32)
 
 
 class Tape:
-    """At least the last few seconds. It reads as silence before them and after them."""
+    """Keeps at least the last few seconds of a stream, and reads as silence before and after them."""
 
     def __init__(self) -> None:
         self._samples = np.zeros(2 * _KEPT, np.float32)
@@ -42,7 +42,7 @@ class Tape:
         return samples
 
     def spectra(self, end: int, count: int) -> Spectra:
-        """Of that many frames, the last of which stops at `end`."""
+        """Return the spectra of that many frames, the last of which stops at `end`."""
         return analyse(self.read(end - FRAME - (count - 1) * HOP, end))
 
 
@@ -51,7 +51,7 @@ def analyse(samples: Samples) -> Spectra:
 
 
 def synthesise(spectra: Spectra) -> Samples:
-    """The inverse of `analyse`, but for the overlap at each end, which neighbouring frames complete."""
+    """Invert `analyse`, but for the overlap at each end, which neighbouring frames complete."""
     samples = np.zeros(FRAME + (len(spectra) - 1) * HOP, np.float32)
     for index, frame in enumerate(np.fft.irfft(spectra) * (_WINDOW / 1.5)):
         samples[index * HOP : index * HOP + FRAME] += frame
@@ -63,7 +63,7 @@ def power(spectra: Spectra) -> Power:
 
 
 def blur(values: Power, reach: int) -> Power:
-    """The mean over that many bins on each side."""
+    """Return the mean over that many bins on each side."""
     total = values.copy()
     for shift in range(1, reach + 1):
         total[..., shift:] += values[..., :-shift]

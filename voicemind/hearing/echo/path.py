@@ -1,4 +1,4 @@
-"""What the loudspeaker, the room and the microphone do to the hub's voice: a delay, then a filter for each frequency.
+"""Models the path from the loudspeaker to the microphone as a delay, and then a filter for each frequency.
 
 The filters are learnt by a Kalman filter, which needs only a second or so of speech and knows how unsure it is.
 The delay is kept apart from them, so that when a device slips or drifts nothing has to be learnt again.
@@ -22,7 +22,7 @@ _HASTE = 0.02  # How much more is allowed for when the filters seem wrong.
 
 @dataclass(frozen=True, slots=True)
 class Echo:
-    """What is expected in each frame."""
+    """Describes the echo that is expected in each frame."""
 
     sound: Spectra
     level: Power  # Its power whatever the phases, which holds even when `sound` is wrong.
@@ -38,7 +38,7 @@ class EchoPath:
         self._covariance = np.zeros((BINS, _TAPS, _TAPS), np.complex64)
 
     def _played(self, end: int, count: int, delay: float) -> Spectra:
-        """For each frame and frequency, the spectra that the taps multiply."""
+        """Return the spectra that the taps multiply, for each frame and frequency."""
         whole = round(delay)
         spectra = self._far.spectra(end - whole + _AHEAD * HOP, count + _TAPS - 1)
         spectra *= np.exp(-1j * _OMEGA * (delay - whole)).astype(np.complex64)
@@ -56,7 +56,7 @@ class EchoPath:
         return Echo(self._sound(played), carried.sum(axis=2), np.maximum(doubt, 0), carried[..., -4:].mean(axis=2))
 
     def align(self, heard: Spectra, end: int, noise: Power, around: float) -> tuple[float, float]:
-        """The best delay within a few milliseconds of `around`, and its `fit`."""
+        """Return the best delay within a few milliseconds of `around`, and its `fit`."""
         sound = self._sound(self._played(end, len(heard), around))
         # Cells that a player fills count for little.
         cross = (heard * sound.conj() / (power(heard) + power(sound) + 4 * noise)).sum(axis=0)
@@ -70,7 +70,7 @@ class EchoPath:
         return around + shift * (still > 1), still
 
     def forget(self, unknown: Spectra, end: int) -> None:
-        """Be ready to learn afresh an echo as loud as those frames."""
+        """Reset the filters' uncertainty, so that they can learn afresh an echo as loud as those frames."""
         played = power(self._played(end, len(unknown), self.delay)[..., _AHEAD]).sum(axis=0)
         loud = power(unknown).sum(axis=0)
         overall = loud.sum() / (played.sum() + 1e-2)
@@ -79,11 +79,11 @@ class EchoPath:
         self._covariance[:, _DIAGONAL, _DIAGONAL] = np.minimum(gain + overall, 100)[:, None] * _SHAPE
 
     def loosen(self, share: float) -> None:
-        """Allow for that share of the echo having changed."""
+        """Raise the filters' uncertainty, to allow for that share of the echo having changed."""
         self._covariance[:, _DIAGONAL, _DIAGONAL] += share * blur(power(self._taps).T, 4).T
 
     def learn(self, heard: Spectra, end: int, unexplained: Power, change: float) -> None:
-        """`unexplained` is the power that no echo accounts for, and `change` how wrong the filters seem to be."""
+        """Update the filters. `unexplained` is the power that is no echo, and `change` how wrong they seem to be."""
         strength = blur(power(self._taps).T, 4).T
         # Single precision can hold no surer an answer. A filter that tried would diverge on a perfect echo.
         finest = 1e-5 * (self._covariance[:, _AHEAD, _AHEAD].real + strength.sum(axis=1))
@@ -102,7 +102,7 @@ class EchoPath:
 
 
 def fit(heard: Spectra, sound: Spectra, noise: Power) -> float:
-    """Decibels that taking `sound` away gains. A player's voice lowers it, but only a wrong echo makes it negative."""
+    """Return the decibels gained by subtracting `sound`. Players lower it, but only a wrong echo makes it negative."""
     expected = power(sound)
     weight = expected / (expected + 10 * noise + 0.01 * expected.mean())
     gain = 10 * np.log10((power(heard) + noise + 0.01 * expected) / (power(heard - sound) + noise + 0.01 * expected))

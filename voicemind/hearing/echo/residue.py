@@ -31,14 +31,14 @@ _HANG = 12  # Frames that are let through after a player's last plain one.
 
 
 class Noise:
-    """The room's steady sound: the quietest of the last three seconds."""
+    """Estimates the room's steady noise from the quietest frames of the last three seconds."""
 
     def __init__(self) -> None:
         self._frames: deque[Power] = deque(maxlen=190)
         self.level: Power = np.full(BINS, 1e-6, np.float32)
 
     def hear(self, spectra: Spectra, *, echoing: bool = False) -> None:
-        """While the hub is `echoing`, what seems to be noise may be its voice, so the level rises only slowly."""
+        """Update the level. It rises only slowly while the hub is `echoing`, as the noise may then be its voice."""
         ceiling = self.level * _RISE if echoing and self._frames else np.inf
         self._frames.extend(power(spectra))
         frames = np.array(self._frames)
@@ -48,7 +48,7 @@ class Noise:
 
 @dataclass(frozen=True, slots=True)
 class Residue:
-    """A judgement of each frame."""
+    """Describes what is left in each frame once the expected echo is subtracted."""
 
     rest: Spectra  # What was heard, less the expected echo.
     level: Power  # Of the whole echo.
@@ -60,7 +60,7 @@ class Residue:
 
 
 def judge(heard: Spectra, echo: Echo, noise: Power, tail: Power) -> Residue:
-    """`tail` is that of the frame before the first."""
+    """Subtract the echo, and estimate what is left of it. `tail` is that of the frame before the first."""
     tails = np.empty_like(echo.late)
     for index, late in enumerate(echo.late):
         tails[index] = tail = _DECAY * (tail + blur(late, 1))
@@ -86,7 +86,7 @@ def judge(heard: Spectra, echo: Echo, noise: Power, tail: Power) -> Residue:
 
 
 def _leak(found: Power, level: Power, strong: Cells) -> Power:
-    """A player fills only some of the cells where the echo is strong, but a wrong filter shows in them all."""
+    """Return each frame's share of missed echo, which shows in every strong cell while a player fills only some."""
     shares = np.where(strong, found / level, np.inf)
     leak = np.zeros(len(shares), np.float32)
     for index in range(len(shares)):
@@ -103,7 +103,7 @@ class Mask:
         self._open = 0
 
     def apply(self, residue: Residue, noise: Power, frames: slice) -> Spectra:
-        """Those frames, with the residue hidden. The frames after them tell whether a player is about to speak."""
+        """Return those frames with the residue hidden. Later frames tell whether a player is about to speak."""
         sustained = np.convolve(residue.player, np.ones(3), "same") == 3
         if not self._open and np.count_nonzero(residue.player) < _SHORTEST:
             sustained[:] = False

@@ -1,1 +1,1 @@
-"""The Vosk recogniser."""
+"""Recognises commands with Vosk."""

@@ -1,11 +1,12 @@
-"""The only code that touches the Vosk library. Some faults kill the process there, so they are caught first."""
+"""Wraps the Vosk library, and checks first for the faults that would kill the process inside it."""
 
+import ctypes
 import json
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -37,20 +38,9 @@ class VoskGuess:
 Decoder = Callable[[Samples], Sequence[VoskGuess]]  # The best guess comes first, and there is always one.
 
 
-class Decoders(Protocol):
-    """What a Vosk model offers."""
-
-    name: str
-
-    def knows(self, word: str) -> bool: ...
-
-    def free(self) -> Decoder: ...
-
-    def guided(self, sentences: Sequence[str]) -> Decoder | None:
-        """None for a large model, whose graph is fixed."""
-
-
 class KaldiDecoders:
+    """Loads a Vosk model, and makes decoders from it."""
+
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
         self._folder = folder
@@ -61,7 +51,7 @@ class KaldiDecoders:
             raise Problem(f"Vosk cannot run on this machine ({error}). Use --recognizer whisper.") from error
         vosk.SetLogLevel(-2)
         self._vosk = vosk
-        self._model = self._made(vosk.Model, _narrow(folder))
+        self._model = self._made(vosk.Model, _openable_path(folder))
 
     def knows(self, word: str) -> bool:
         return bool(self._model.vosk_model_find_word(word) > 0)  # Word 0 is the empty word, which aborts a grammar.
@@ -70,7 +60,7 @@ class KaldiDecoders:
         return _Decoder(lambda: self._made(self._vosk.KaldiRecognizer, self._model, HEARING_RATE))
 
     def guided(self, sentences: Sequence[str]) -> Decoder | None:
-        if not self._takes_grammar:
+        if not self._takes_grammar:  # A large model's graph is fixed.
             return None
         grammar = json.dumps(sentences, ensure_ascii=False)  # Vosk's parser knows no \u escapes.
         return _Decoder(lambda: self._made(self._vosk.KaldiRecognizer, self._model, HEARING_RATE, grammar))
@@ -105,8 +95,8 @@ class _Decoder:
 
 
 def read_guesses(result: str, began: float) -> list[VoskGuess]:
-    """Vosk's times count all the sound that it was ever fed, and it leaves out a key that has nothing to say."""
-    alternatives = json.loads(result).get("alternatives") or [{}]
+    """Parse Vosk's result, with times counted from `began`. Vosk's own count all the sound that it was ever fed."""
+    alternatives = json.loads(result).get("alternatives") or [{}]  # Vosk leaves out any key that is empty.
     best = max(alternative.get("confidence", 0.0) for alternative in alternatives)
     guesses = [
         VoskGuess(
@@ -119,7 +109,7 @@ def read_guesses(result: str, began: float) -> list[VoskGuess]:
 
 
 def _check_files(folder: Path) -> bool:
-    """Raise unless the files that Vosk reads are there. True if the model takes a grammar."""
+    """Raise unless the files that Vosk reads are there, and return whether the model takes a grammar."""
     current = (folder / "am").is_dir()
     graph = "graph/" if current else ""
     fixed = (folder / f"{graph}HCLG.fst").is_file()
@@ -137,12 +127,10 @@ def _damaged(folder: Path, fault: str) -> Problem:
     return Problem(f"The Vosk model in {folder} {fault}. Remove that folder, and unzip or download it again.")
 
 
-def _narrow(folder: Path) -> str:
-    """On Windows Vosk opens only ASCII paths, and a user's folder is often not one. Its 8.3 name is."""
+def _openable_path(folder: Path) -> str:
+    """Return a path that Vosk can open. On Windows that must be ASCII, as a folder's short 8.3 name is."""
     path = str(folder)
     if sys.platform == "win32" and not path.isascii():
-        import ctypes
-
         short = ctypes.create_unicode_buffer(1024)
         ctypes.windll.kernel32.GetShortPathNameW(str(folder.resolve()), short, len(short))
         path = short.value

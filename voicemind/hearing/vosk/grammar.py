@@ -34,7 +34,7 @@ class Grammar:
         }
 
     def spelled(self, phrase: str) -> str | None:
-        """The phrase in the model's words, or None if it lacks one."""
+        """Return the phrase in the model's words, or None if it lacks one."""
         words = [self._in_model(word) for word in self._words(phrase)]
         return " ".join(filter(None, words)) if words and all(words) else None
 
@@ -55,7 +55,7 @@ class Grammar:
         ]
 
     def stand_ins_in(self, text: str) -> list[str]:
-        """The sound-alikes in it that stand for a word which the model lacks."""
+        """Return the sound-alikes in the text that stand for a word which the model lacks."""
         return [alike for alikes in self._stand_ins.values() for alike in alikes if f" {alike} " in f" {text} "]
 
     def _commands(self) -> Iterator[str]:
@@ -67,7 +67,7 @@ class Grammar:
             yield from sentences * max(1, _COMMAND_WEIGHT // len(sentences))
 
     def _calls(self) -> Iterator[str]:
-        """Bare numbers, and just enough of the thousands of longer calls to show which words may meet."""
+        """Yield the bare numbers, and just enough of the thousands of longer calls to show which words may meet."""
         for card in SLOTS["{card}"]:
             yield from [*filter(None, map(self.spelled, self._phrasebook.spellings(card)))] * _CARD_WEIGHT
         met: set[tuple[str, str]] = set()
@@ -85,12 +85,12 @@ class Grammar:
         return [" ".join(words) for words in product(*choices)]
 
     def _words(self, phrase: str) -> list[str]:
-        """Unlike the phrasebook's, these keep their apostrophes: "we're" does not sound like "were"."""
+        """Split the phrase into words that keep their apostrophes, because "we're" does not sound like "were"."""
         words = _WORD.findall(unicodedata.normalize("NFKC", phrase).casefold().replace("’", "'"))
         return [part for word in words for part in (self._phrasebook.words(word) if word.isdigit() else [word])]
 
     def _in_model(self, word: str) -> str | None:
-        """Where each letter is a syllable, a word sounds like its parts, so the longest known ones will do."""
+        """Return the word if the model knows it, or else its longest known parts where each letter is a syllable."""
         if self._knows(word):
             return word
         for cut in range(len(word) - 1, 0, -1) if self._syllabic else ():

@@ -1,4 +1,4 @@
-"""Vosk as a recogniser: one decoder that expects the game's phrases, checked by one that expects nothing."""
+"""Recognises commands with one Vosk decoder that expects the game's phrases, checked by one that expects nothing."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.downloads import Report
 from voicemind.errors import Problem
 from voicemind.hearing.recognizer import Reading
-from voicemind.hearing.vosk.decoder import Decoders, KaldiDecoders
+from voicemind.hearing.vosk.decoder import KaldiDecoders
 from voicemind.hearing.vosk.grammar import Grammar
 from voicemind.hearing.vosk.verdict import VoskJudge
 from voicemind.language.phrases import Phrasebook
@@ -18,7 +18,7 @@ _MOST_NAMED = 5
 class VoskRecognizer:
     name = "vosk"
 
-    def __init__(self, decoders: Decoders, phrasebook: Phrasebook, report: Report) -> None:
+    def __init__(self, decoders: KaldiDecoders, phrasebook: Phrasebook, report: Report) -> None:
         self._grammar = Grammar(phrasebook, decoders.knows)
         if not self._grammar.has_every_card():
             language = phrasebook.language.data["language"]["name"]

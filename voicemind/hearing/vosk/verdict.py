@@ -99,7 +99,7 @@ class VoskJudge:
         )
 
     def _with_other_cards(self, said: Words, cards: list[int]) -> Iterator[Words]:
-        """The same call with any other number in it."""
+        """Yield the same call with each other number in it."""
         text = "".join(said)
         for card in cards:
             number = "".join(self._numbers[card])
@@ -109,7 +109,7 @@ class VoskJudge:
                     yield [before, *words, after] if found else words
 
     def _is_shaky(self, call: _Proposal, proposals: Sequence[_Proposal], speech: Samples) -> bool:
-        """Whether something else was nearly as likely, or a part of the number may be lost: "eight" often is."""
+        """Return whether something else was nearly as likely, or a word may be lost, as "eight" often is."""
         if any(
             other.intents != call.intents and other.guess.behind < call.guess.behind + _RIVAL for other in proposals
         ):
@@ -120,7 +120,7 @@ class VoskJudge:
         return _loud_outside(call.guess.words, speech) >= _SYLLABLE
 
     def _sounds_like_a_call(self, proposal: _Proposal, best: VoskGuess) -> bool:
-        """A number inside a sentence does not, and gets no answer."""
+        """Return whether unclear speech was probably a called card. A number inside a sentence is not."""
         if cards_in(self._meaning(best)):
             return True
         heard, said = self._heard(best), self._phrasebook.words(proposal.guess.text)
@@ -133,7 +133,7 @@ class VoskJudge:
 
 
 def _loud_outside(words: Sequence[Word], speech: Samples) -> float:
-    """The most seconds of sound as loud as speech in any one gap: before, between or after the words."""
+    """Return the most seconds of sound as loud as speech in any one gap before, between or after the words."""
     size = round(_FRAME * HEARING_RATE)
     levels = np.sqrt(np.square(speech[: len(speech) // size * size]).reshape(-1, size).mean(axis=1))
     middles = (np.arange(len(levels)) + 0.5) * _FRAME

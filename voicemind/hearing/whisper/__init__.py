@@ -1,1 +1,1 @@
-"""The Whisper recogniser."""
+"""Recognises commands with Whisper."""

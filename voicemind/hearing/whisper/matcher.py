@@ -28,7 +28,7 @@ class Matcher:
         self._phrase_sounds = [self.sound(phrase) for phrase in self._phrases]
 
     def once(self, text: str) -> str:
-        """The text without its repeats. In a short window Whisper says a thing again until it runs out of tokens."""
+        """Return the text without repeats. In a short window Whisper repeats itself until it runs out of tokens."""
         words = text.split()
         letters = "".join(self._book.words(text))
         for count in range(1, len(words)):
@@ -49,7 +49,7 @@ class Matcher:
         return self._phonetics.of(self._book.words(text))
 
     def shortlist(self, guesses: Sequence[WhisperGuess]) -> list[str]:
-        """The few phrases, one a meaning, that sound most like the guesses. Empty if none comes near."""
+        """Return the few phrases that sound most like the guesses, one for each meaning. None may come near."""
         texts = [self.once(guess.text) for guess in guesses]
         sounds = [self.sound(text) for text in texts]
         distances = process.cdist(sounds, self._phrase_sounds, scorer=Levenshtein.normalized_distance)
@@ -64,7 +64,7 @@ class Matcher:
         return list(chosen.values())[:_SHORTLIST]
 
     def _may_be(self, phrase: str, texts: Sequence[str]) -> bool:
-        """A card is put forward only for a guess with no other word in it, so "I had forty-one" stays talk."""
+        """Return whether to shortlist the phrase. A call must match word for word, so "I had forty-one" stays talk."""
         intent = self._book.phrases[phrase]
         if intent.number is None or intent.verb is Verb.DECK:
             return True
@@ -77,7 +77,7 @@ class Matcher:
         )
 
     def _written(self, phrase: str, number: int | None) -> str:
-        """As Whisper would write it. In digits every card is one token, so none is favoured for being short."""
+        """Return the phrase as Whisper writes it. In digits every card is one token, so no short one is favoured."""
         if number and number >= 10:
             phrase = phrase.replace(self._book.spellings(number)[0], str(number))
         return f"{phrase[0].upper()}{phrase[1:]}."

@@ -1,4 +1,4 @@
-"""A converted Whisper model: sound and a prompt in, the likeliest texts out."""
+"""Runs a converted Whisper model, which gives the likeliest texts for a sound and a prompt."""
 
 import math
 import os
@@ -41,11 +41,11 @@ class WhisperModel:
         self._task = [special[name] for name in ("startoftranscript", *task, "notimestamps")]
 
     def encode(self, sound: Samples, window: int) -> Encoded:
-        """The sound at the start of a window of so many seconds."""
+        """Run the encoder on a window of so many seconds that starts with the sound."""
         return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
 
     def guesses(self, encoded: Encoded, prompt: str, beams: int, tokens: int) -> list[WhisperGuess]:
-        """The likeliest texts of at most so many tokens, best first. The prompt is taken as said just before."""
+        """Return the likeliest texts of at most so many tokens, best first, as if the prompt was said just before."""
         start = [self._vocabulary.special["startofprev"], *self._vocabulary.encode(f" {prompt}")] if prompt else []
         start += self._task
         [result] = self._model.generate(
@@ -62,15 +62,15 @@ class WhisperModel:
 
 
 def import_ctranslate2() -> ModuleType:
-    """Late, as it is slow. Left to themselves its threads spin so long that a busy machine hears twice as slowly."""
-    os.environ.setdefault("GOMP_SPINCOUNT", "5000")
+    """Import CTranslate2 on first use, because the import takes long enough to delay the page."""
+    os.environ.setdefault("GOMP_SPINCOUNT", "5000")  # Its threads spin so long that a busy machine hears half as fast.
     import ctranslate2
 
     return cast(ModuleType, ctranslate2)
 
 
 def _threads() -> int:
-    """Half the cores. The model's threads wait for each other, so it stalls whenever one has to share its core."""
+    """Return half the cores, because the model's threads wait for each other and stall if one shares its core."""
     if "OMP_NUM_THREADS" in os.environ:
         return 0  # CTranslate2 then obeys it.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

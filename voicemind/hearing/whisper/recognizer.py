@@ -1,4 +1,4 @@
-"""Whisper on CTranslate2, deciding among the phrases.
+"""Decides which phrase was said, with Whisper on CTranslate2.
 
 A quick first look settles most speech. When it does not, the phrases that sound nearest to its guesses become the
 prompt for a second look. That draws unclear sound to the right phrase, but a stray word too, so a third look has no
@@ -61,7 +61,7 @@ class WhisperRecognizer:
         return self._judge.verdict(first, primed, plain, noisy=bool(power.max() < _CLEAR * np.percentile(power, 25)))
 
     def _encode(self, speech: Samples, lead: float, window: int) -> Encoded:
-        """Whisper was trained on 30 s windows. With silence on both sides of the speech, a short one does as well."""
+        """Encode the speech with silence on both sides, which makes a short window as good as Whisper's 30 s."""
         sound = np.pad(speech, (round(lead * HEARING_RATE), 0))
         return self._model.encode(sound, max(window, math.ceil(len(sound) / HEARING_RATE) + 2))
 
@@ -71,6 +71,6 @@ def _power(speech: Samples) -> Samples:
 
 
 def _loud_seconds(power: Samples) -> float:
-    """From the first to the last step within 8 dB of the loudest, which a room's ring hardly lengthens."""
+    """Return the time from the first to the last step within 8 dB of the loudest, which an echo hardly lengthens."""
     loud = np.flatnonzero(power >= power.max() / 10**0.8)
     return float(loud[-1] - loud[0] + 1) * _STEP / HEARING_RATE

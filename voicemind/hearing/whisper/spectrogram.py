@@ -1,4 +1,4 @@
-"""The log-mel spectrogram that Whisper was trained on."""
+"""Computes the log-mel spectrogram that Whisper was trained on."""
 
 from functools import cache
 
@@ -13,7 +13,7 @@ _HOP = 160
 
 
 def spectrogram(speech: Samples, seconds: float, bands: int) -> NDArray[np.float32]:
-    """The speech at the start of a window of so many seconds, as one batch of `bands` by frames."""
+    """Return one batch of `bands` by frames, for a window of so many seconds that starts with the speech."""
     frames = round(seconds * HEARING_RATE / _HOP)
     padded = np.pad(speech, (_FFT // 2, _FFT))
     windows = sliding_window_view(padded, _FFT)[::_HOP][:frames] * np.hanning(_FFT + 1)[:-1]
@@ -28,7 +28,7 @@ def spectrogram(speech: Samples, seconds: float, bands: int) -> NDArray[np.float
 
 @cache
 def _filters(bands: int) -> NDArray[np.float64]:
-    """Triangles of equal area on Slaney's mel scale, which is linear below 1 kHz (15 mels) and logarithmic above."""
+    """Return triangles of equal area on Slaney's mel scale: linear below 1 kHz (15 mels), and logarithmic above."""
     step = np.log(6.4) / 27
     mels = np.linspace(0, 15 + np.log(HEARING_RATE / 2000) / step, bands + 2)
     edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))

@@ -9,6 +9,7 @@ from voicemind.hearing.whisper.matcher import Matcher
 from voicemind.hearing.whisper.model import WhisperGuess
 
 Meaning = tuple[Intent, ...]  # Empty for talk.
+Guesses = Sequence[WhisperGuess]
 
 # A stray word is often one sound away from a short command, and seldom near a long one. Whisper also spreads a long
 # one over more spellings than it has guesses. So the two kinds have their own thresholds.
@@ -26,8 +27,8 @@ class WhisperJudge:
     def __init__(self, matcher: Matcher) -> None:
         self._matcher = matcher
 
-    def at_once(self, first: Sequence[WhisperGuess], drawn_out: bool = False) -> Reading | None:
-        """The command, if it is so plain that another look could hardly change it. `drawn_out`: long for one digit."""
+    def at_once(self, first: Guesses, drawn_out: bool = False) -> Reading | None:
+        """Return the command if another look could hardly change it. `drawn_out` speech is long for one digit."""
         votes = self._votes(first)
         best = max(votes, key=votes.__getitem__)
         text = self._text(best, first)
@@ -37,9 +38,7 @@ class WhisperJudge:
         clipped = (drawn_out or len(best) > 1) and any(card < 10 for card in cards_in(best))
         return Reading(best, text=text) if best and plain and not clipped else None
 
-    def verdict(
-        self, first: Sequence[WhisperGuess], primed: Sequence[WhisperGuess], plain: Sequence[WhisperGuess], noisy: bool
-    ) -> Reading:
+    def verdict(self, first: Guesses, primed: Guesses, plain: Guesses, noisy: bool) -> Reading:
         guesses = [*first, *primed, *plain]
         mean = {meaning: total / 3 for meaning, total in self._votes(guesses).items()}
         talk = mean.pop((), 0.0)
@@ -59,13 +58,13 @@ class WhisperJudge:
     def _meaning(self, guess: WhisperGuess) -> Meaning:
         return self._matcher.meaning(self._matcher.once(guess.text))
 
-    def _votes(self, guesses: Sequence[WhisperGuess]) -> dict[Meaning, float]:
+    def _votes(self, guesses: Guesses) -> dict[Meaning, float]:
         votes: dict[Meaning, float] = defaultdict(float)
         for guess in guesses:
             votes[self._meaning(guess)] += guess.probability
         return votes
 
-    def _text(self, meaning: Meaning, guesses: Sequence[WhisperGuess]) -> str:
+    def _text(self, meaning: Meaning, guesses: Guesses) -> str:
         return self._matcher.once(next(guess.text for guess in guesses if self._meaning(guess) == meaning))
 
     def _is_long(self, meaning: Meaning, text: str) -> bool:
@@ -73,5 +72,5 @@ class WhisperJudge:
 
 
 def _gist(meaning: Meaning) -> list[tuple[object, ...]]:
-    """A bare "ready" is no rival to "we're ready": the table would rather have either than neither."""
+    """Return the meaning without who it speaks for, so that a bare "ready" is no rival to "we're ready"."""
     return [(intent.verb, intent.number, intent.topic, intent.on) for intent in meaning]

@@ -1,4 +1,4 @@
-"""Whisper's tokens, from the vocabulary of a converted model."""
+"""Converts between text and Whisper's tokens, with the vocabulary of a converted model."""
 
 import json
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ _WORDS = r"""'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!
 
 
 def _byte_of_each_letter() -> dict[str, int]:
-    """The vocabulary writes a printable byte as itself, and the others as the letters from U+0100 on."""
+    """Map the vocabulary's letters to bytes. A printable byte is itself, and the rest are letters from U+0100 on."""
     printable = [*range(33, 127), *range(161, 173), *range(174, 256)]
     others = sorted(set(range(256)) - set(printable))
     return {chr(byte): byte for byte in printable} | {chr(256 + index): byte for index, byte in enumerate(others)}

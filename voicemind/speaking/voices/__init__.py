@@ -1,1 +1,1 @@
-"""The engines that turn words into sound: the system's own, and Piper."""
+"""Turns words into sound, with the system's speech engine or with Piper."""

@@ -1,4 +1,4 @@
-"""Words to sound, in the best voice that works: Piper if it was asked for and is ready, else the system's."""
+"""Renders words in the best voice that works: Piper if it was asked for and is ready, else the system's."""
 
 import io
 import threading
@@ -25,16 +25,16 @@ REST_SECONDS = 60.0
 class Voice(Protocol):
     @property
     def name(self) -> str:
-        """It changes when another voice takes over, and what the old one rendered is then stale."""
+        """Return the name of the voice now speaking. When it changes, what was rendered before is stale."""
 
     def render(self, words: str, speed: float) -> Samples:
-        """A phrase from `Pronouncer`, at `SPEAKING_RATE`. It blocks, for a limited time, and may raise `Problem`."""
+        """Return the sound of a phrase at `SPEAKING_RATE`. It blocks for a limited time, and may raise `Problem`."""
 
     def close(self) -> None: ...
 
 
 def open_voice(name: str | None, language: Language, models: Path, report: Callable[[str], None]) -> Voice:
-    """Returns at once. A voice that cannot be had is reported, and the system's speaks in its place."""
+    """Return the named voice without waiting for it. If it cannot be had, report that and return the system's."""
     if not (name and piper.is_piper(name)):
         return SystemSpeech(EngineProcess(), name, language, report)
     fallback = SystemSpeech(EngineProcess(), None, language, report)
@@ -46,7 +46,7 @@ def open_voice(name: str | None, language: Language, models: Path, report: Calla
 
 
 def recite(voice: Voice, language: Language, text: str, speed: float = 1.0) -> Samples:
-    """A whole text as the hub would say it, at `SPEAKING_RATE`. It blocks, and may raise `Problem`."""
+    """Return a whole text as the hub would say it, at `SPEAKING_RATE`. It blocks, and may raise `Problem`."""
     parts = [np.zeros(0, np.float32)]
     for phrase in Pronouncer(language).phrases(text):
         parts += [voice.render(phrase.words, phrase.pace * speed), np.zeros(phrase.pause, np.float32)]
@@ -56,7 +56,7 @@ def recite(voice: Voice, language: Language, text: str, speed: float = 1.0) -> S
 def audition(
     name: str | None, language: Language, models: Path, report: Callable[[str], None], text: str, speed: float = 1.0
 ) -> Samples:
-    """The text in that very voice, downloaded if need be. Unlike the hub, this lets no other voice stand in."""
+    """Return the text in the named voice, downloaded if need be. Unlike the hub, let no other voice stand in."""
     if name and piper.is_piper(name) and isinstance(offer := piper.find(name, language), piper.PiperVoice):
         offer.obtain(models, report)
     troubles: list[str] = []
@@ -124,7 +124,7 @@ class SystemSpeech:
 
 
 class PiperSpeech:
-    """The fallback speaks while the model downloads, and for any line that Piper fails."""
+    """Speaks with Piper, and with the fallback voice while the model downloads or when Piper fails."""
 
     def __init__(
         self,

@@ -1,12 +1,13 @@
-"""The child process that runs the speech engines, so that a hang or a crash of theirs costs one line at most.
+"""Runs the speech engines in a child process, so that a hang or a crash of theirs costs one line at most.
 
-It is run as a script and imports nothing of ours. Each line of its input is a JSON request. Each answer is a line
-such as `ok 1234` or `failed 56`, then that many bytes. It ends with its input, so it does not outlive the hub.
+It is run as a script and imports nothing of ours. It reads pickled jobs, and answers each with a pickle of
+whether it worked and its result. It ends with its input, so it does not outlive the hub.
 """
 
 import io
 import json
 import os
+import pickle
 import signal
 import sys
 import tempfile
@@ -23,16 +24,16 @@ _MEMORY = "/dev/shm"  # Not os.memfd_create, which some builds of Python lack.
 
 
 class SystemEngine:
-    """pyttsx3. On Windows only an engine's first line is spoken, so each line gets a fresh one."""
+    """Speaks with pyttsx3. On Windows only an engine's first line is spoken, so each line gets a fresh engine."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self._engine: Any = None
 
-    def voices(self) -> bytes:
+    def voices(self) -> list[dict[str, object]]:
         engine = self._fresh()
         default = engine.getProperty("voice")
-        found = [
+        return [
             {
                 "id": str(voice.id),
                 "name": str(voice.name),
@@ -41,7 +42,6 @@ class SystemEngine:
             }
             for voice in engine.getProperty("voices")
         ]
-        return json.dumps(found).encode()
 
     def render(self, voice: str | None, text: str, speed: float) -> bytes:
         engine = self._fresh()
@@ -70,7 +70,7 @@ class SystemEngine:
 
     @contextmanager
     def _file(self) -> Iterator[Path]:
-        """pyttsx3 renders only to a file. A line may name a private card, so on Linux that file is in memory."""
+        """Provide the file that pyttsx3 renders to. A line may name a private card, so on Linux it is in memory."""
         if sys.platform == "linux" and os.access(_MEMORY, os.W_OK):
             with tempfile.TemporaryFile(dir=_MEMORY) as memory:  # It has no name, so it goes with this process.
                 yield Path(f"/proc/self/fd/{memory.fileno()}")
@@ -106,19 +106,19 @@ def render_piper(voice: str, text: str, speed: float) -> bytes:
 
 def serve(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the hub's to answer.
+    requests = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The drivers print.
     system = SystemEngine(scratch)
     jobs: dict[str, Any] = {"voices": system.voices, "system": system.render, "piper": render_piper}
-    for line in sys.stdin.buffer:
-        job, arguments = json.loads(line)
+    while requests.peek():
+        job, arguments = pickle.load(requests)
         try:
-            outcome, body = b"ok", jobs[job](**arguments)
+            answer = True, jobs[job](**arguments)
         except Exception as error:
             # An engine's message may quote the line, and the line may be private.
-            reason = type(error).__name__ if "text" in arguments else f"{type(error).__name__}: {error}"
-            outcome, body = b"failed", reason.encode()
-        answers.write(b"%s %d\n%s" % (outcome, len(body), body))
+            answer = False, type(error).__name__ if "text" in arguments else f"{type(error).__name__}: {error}"
+        pickle.dump(answer, answers)
         answers.flush()
     with suppress(OSError):
         scratch.rmdir()  # The hub was killed, or it would have done this.

@@ -1,45 +1,44 @@
-"""Keeps the engines' process: starts it when it is needed, holds it to a time limit, and replaces it when it dies."""
+"""Runs the engines' process: starts it when it is needed, holds it to a time limit, and replaces it when it dies."""
 
-import json
-import subprocess
+import pickle
 import sys
 import tempfile
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+from typing import Any
 
 ENGINES = (sys.executable, "-P", str(Path(__file__).with_name("engines.py")))
 START_SECONDS = 30.0  # On top of the first job's own limit: a Pi reads an engine from a cold SD card.
 
 
 class EngineFailure(Exception):
-    """The message says how an engine failed, and never holds the line."""
+    """An engine failed. The message says how, and never quotes the line, which may be private."""
 
 
 class _Died(EngineFailure):
-    pass
+    """The process ended before it answered."""
 
 
 class EngineProcess:
-    """Safe to share between threads: jobs take turns."""
+    """Sends jobs to the process. Threads may share it, because jobs take turns."""
 
-    def __init__(self, command: Sequence[str] = ENGINES, start_seconds: float = START_SECONDS) -> None:
+    def __init__(self, command: Sequence[str] = ENGINES) -> None:
         self._command = command
-        self._start_seconds = start_seconds
         self._turn = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._process: Popen[bytes] | None = None
+        self._cleanup = ExitStack()
         self._jobs_done: set[str] = set()
         self._closed = False
 
-    def ask(self, job: str, seconds: float, **arguments: object) -> bytes:
-        request = json.dumps([job, arguments]).encode() + b"\n"
+    def ask(self, job: str, seconds: float, **arguments: object) -> Any:  # noqa: ANN401
         with self._turn:
             try:
-                return self._exchange(job, request, seconds)
+                return self._exchange(job, arguments, seconds)
             except _Died:  # It may have died while idle, through no fault of this job's.
-                return self._exchange(job, request, seconds)
+                return self._exchange(job, arguments, seconds)
 
     def close(self) -> None:
         self._closed = True
@@ -48,7 +47,7 @@ class EngineProcess:
         with self._turn:
             self._stop()
 
-    def _exchange(self, job: str, request: bytes, seconds: float) -> bytes:
+    def _exchange(self, job: str, arguments: dict[str, object], seconds: float) -> object:
         process = self._process or self._start()
         if self._closed:
             self._stop()
@@ -60,47 +59,38 @@ class EngineProcess:
             late.set()
             process.kill()
 
-        limit = threading.Timer(seconds + (0 if job in self._jobs_done else self._start_seconds), give_up)
+        limit = threading.Timer(seconds + (0 if job in self._jobs_done else START_SECONDS), give_up)
         limit.daemon = True
         limit.start()
         try:
-            process.stdin.write(request)
+            pickle.dump((job, arguments), process.stdin)
             process.stdin.flush()
-            outcome, size = process.stdout.readline().split()
-            body = process.stdout.read(int(size))
-            if len(body) < int(size):
-                raise EOFError
-        except (OSError, ValueError, EOFError):
+            worked, answer = pickle.load(process.stdout)
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             self._stop()
             raise (EngineFailure("it took too long") if late.is_set() else _Died("it crashed")) from None
         finally:
             limit.cancel()
-        if outcome != b"ok":
-            raise EngineFailure(body.decode(errors="replace"))
+        if not worked:
+            raise EngineFailure(answer)
         self._jobs_done.add(job)
-        return body
+        return answer
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _start(self) -> Popen[bytes]:
         try:
             # The folder is ours, so that a file left by a killed engine goes with it.
-            self._scratch = tempfile.TemporaryDirectory(prefix="voicemind-", ignore_cleanup_errors=True)
-            self._process = subprocess.Popen(
-                [*self._command, self._scratch.name],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            scratch = tempfile.TemporaryDirectory(prefix="voicemind-", ignore_cleanup_errors=True)
+            command = [*self._command, self._cleanup.enter_context(scratch)]
+            process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         except OSError as error:
             self._stop()
             raise EngineFailure(f"it could not start: {error.strerror}") from None
-        return self._process
+        self._process = self._cleanup.enter_context(process)
+        self._cleanup.callback(process.kill)
+        return process
 
     def _stop(self) -> None:
-        if process := self._process:
-            process.kill()
-            with suppress(OSError), process:  # Closes its pipes and waits for it.
-                pass
-        if self._scratch:
-            self._scratch.cleanup()
-        self._process = self._scratch = None
+        with suppress(OSError):  # Closing a dead process's input can fail.
+            self._cleanup.close()
+        self._process = None
         self._jobs_done.clear()

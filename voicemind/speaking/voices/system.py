@@ -1,6 +1,5 @@
-"""The voices that the operating system has, and which of them suits a language."""
+"""Lists the operating system's voices, and finds those that suit a language or a name."""
 
-import json
 import re
 import sys
 from collections.abc import Sequence
@@ -27,16 +26,16 @@ class SystemVoice:
 
     @property
     def tags(self) -> list[str]:
-        """Such as "en-us", however the platform writes it."""
+        """Return its languages in the form "en-us", however the platform writes them."""
         return [tag.lower().replace("_", "-") for tag in self.languages]
 
 
 def installed(process: EngineProcess) -> list[SystemVoice]:
-    return [SystemVoice(**voice) for voice in json.loads(process.ask("voices", 10))]
+    return [SystemVoice(**voice) for voice in process.ask("voices", 10)]
 
 
 def suited(voices: Sequence[SystemVoice], language: Language) -> list[SystemVoice]:
-    """Those that speak the language, best first."""
+    """Return the voices that speak the language, best first."""
     accent = language.data.get("voice", {}).get("accent")
 
     def rank(voice: SystemVoice) -> tuple[bool, ...]:
@@ -48,7 +47,7 @@ def suited(voices: Sequence[SystemVoice], language: Language) -> list[SystemVoic
 
 
 def named(voices: Sequence[SystemVoice], name: str) -> SystemVoice | None:
-    """By whole name, id or language tag if there is such a voice, else the first with those words in its name."""
+    """Return the voice with that whole name, id or language tag, or else the first with those words in its name."""
     wanted = name.casefold()
     whole = (voice for voice in voices if wanted in (voice.name.casefold(), voice.id.casefold(), *voice.tags))
     partly = (voice for voice in voices if re.search(rf"(?<!\w){re.escape(wanted)}", voice.name.casefold()))
@@ -56,7 +55,7 @@ def named(voices: Sequence[SystemVoice], name: str) -> SystemVoice | None:
 
 
 def short_name(voice: SystemVoice, voices: Sequence[SystemVoice]) -> str:
-    """Something easy to type that picks it from `voices`: "Samantha", "Zira" of Microsoft's long name, or "en-gb"."""
+    """Return a name that is easy to type and picks it from `voices`, such as "Samantha", "Zira" or "en-gb"."""
     words = [] if sys.platform == "linux" else re.findall(r"\w+", voice.name)
     choices = (*(word for word in words if word != "Microsoft"), *voice.tags, voice.name)
     return next((choice for choice in choices if named(voices, choice) == voice), voice.id)
