@@ -1,13 +1,12 @@
 """The echo filter in simulated rooms. The hub speaks in espeak-ng's usual voice, and a player in another."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from benchmarks.echo.room import PLAYER, Acoustics, blocks, filtered, loudness, microphone
-from tests.support.speech import scene, speak
+from tests.support.speech import MODELS, scene, speak
 from voicemind import language
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.echo.filter import EchoFilter
@@ -114,7 +113,7 @@ def test_half_a_minute_of_perfect_echo_does_not_upset_the_arithmetic():
 
 @pytest.fixture(scope="module")
 def listen():
-    folder = obtain(WHISPERS["whisper-base"], Path(__file__).parents[2] / "models", print)
+    folder = obtain(WHISPERS["whisper-base"], MODELS, print)
     whisper = WhisperRecognizer(folder, Phrasebook(language.load()))
 
     def listen(near, far):

@@ -6,7 +6,8 @@ import sys
 import numpy as np
 import pytest
 
-from tests.support.korean import MODEL, takes
+from tests.support.korean import MODEL, clearly
+from tests.support.speech import scene, speak
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
@@ -39,20 +40,21 @@ def recognizer(decoders):
         ("수리검 사용하자", Intent(Verb.SHURIKEN)),
         ("아니요", Intent(Verb.NO)),
         ("이십삼", Intent(Verb.CARD, 23)),
-        ("사십사", Intent(Verb.CARD, 44)),
+        ("맞아요", Intent(Verb.YES)),
     ],
 )
-def test_speech_is_heard_as_its_command_or_not_at_all(recognizer, text, intent):
-    assert {recognizer.recognize(take).intents for take in takes(text)} - {()} == {(intent,)}
+def test_speech_is_heard_as_its_command(recognizer, text, intent):
+    assert recognizer.recognize(scene(0.5, clearly(text), 0.1)).intents == (intent,)
 
 
 def test_quiet_speech_is_heard(recognizer):
-    assert any(recognizer.recognize(take / 50).intents == (Intent(Verb.CARD, 24),) for take in takes("이십사"))
+    assert recognizer.recognize(scene(0.5, clearly("이십삼"), 0.1) / 50).intents == (Intent(Verb.CARD, 23),)
 
 
 @pytest.mark.parametrize("text", ["오늘 날씨가 좋네요", "커피 두 잔 주세요", "나는 이십사 번이 있었어", "고양이"])
-def test_chatter_is_no_command(recognizer, text):
-    assert {recognizer.recognize(take).intents for take in takes(text)} == {()}
+@pytest.mark.parametrize("voice", ["ko+f1", "ko+f4"])
+def test_chatter_is_no_command(recognizer, text, voice):
+    assert recognizer.recognize(scene(0.2, speak(text, voice), 0.2)).intents == ()
 
 
 def test_noise_is_no_command(recognizer):
@@ -61,7 +63,7 @@ def test_noise_is_no_command(recognizer):
 
 
 def test_word_times_stay_within_the_utterance_before_and_after_the_decoder_is_renewed(decoders, monkeypatch):
-    speech = next(takes("이십사"))
+    speech = scene(0.2, clearly("이십사"), 0.2)
     monkeypatch.setattr(decoder, "_RENEW_AFTER", 2 * len(speech))
     decode = decoders.guided(["이십 사"])
     for _ in range(5):

@@ -1,13 +1,12 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 
-from tests.support.speech import scene, speak, write
+from tests.support.speech import MODELS, scene, speak, write
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
@@ -24,7 +23,7 @@ ENGLISH = Phrasebook(language.load("en"))
 
 @pytest.fixture(scope="module")
 def folder():
-    return obtain(WHISPERS["whisper-base"], Path(__file__).parents[2] / "models", print)
+    return obtain(WHISPERS["whisper-base"], MODELS, print)
 
 
 @pytest.fixture(scope="module")

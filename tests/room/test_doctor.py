@@ -6,13 +6,13 @@ import sys
 import pytest
 
 from tests.support.hub import free_port
-from tests.support.speech import scene, speak
+from tests.support.speech import clearly, scene
 
 pytestmark = pytest.mark.slow
 
 
 def doctor(room, *options):
-    """Its findings by subject, when a player says what it asks."""
+    """Run the doctor with a player who says what it asks, and return its findings by subject and its exit status."""
     command = [sys.executable, "-m", "voicemind", "doctor", "--host", "127.0.0.1", "--port", str(free_port())]
     env = os.environ | room.env | {"COLUMNS": "500"}
     findings = {}
@@ -22,13 +22,15 @@ def doctor(room, *options):
         for line in process.stdout:
             print(line, end="")
             if asked := re.search('say: "(.+)"', line):
-                room.play(0.6 * scene(0.7, speak(asked[1], words_a_minute=130)))
+                room.play(scene(0.7, clearly(asked[1])))
             elif found := re.match(r"(ok|note|FAIL) +(\w+) +(.+)", line):
                 findings[found[2]] = found[1], found[3]
     return findings, process.returncode
 
 
 def test_doctor_passes_a_room_that_works(room):
+    for phrase in ("start game", "use shuriken", "forty-two"):
+        clearly(phrase)  # The doctor would not wait for a voice to download.
     findings, _ = doctor(room, "--recognizer", "whisper", "--address", "hub.example")
     assert findings.pop("Echo")[0] in ("ok", "note")  # A starved sound card's stutter can pass for a sound.
     assert {subject: mark for subject, (mark, _) in findings.items()} == dict.fromkeys(

@@ -1,24 +1,15 @@
 """A whole game in Korean by voice alone: the real hub, real sound devices and real Vosk."""
 
-from collections import deque
-from contextlib import suppress
-
 import pytest
 
 from tests.support.hub import until
-from tests.support.korean import MODEL, takes
-from tests.support.room import VirtualRoom
+from tests.support.korean import MODEL, OWN_PHRASES, clearly
+from tests.support.speech import scene
 
 pytestmark = pytest.mark.slow
 
-READY = "자신 있어요"  # The table's own phrase, from its settings. The model cannot follow espeak-ng's "준비".
+[READY] = OWN_PHRASES["ready_together"]
 YES, NO = "맞아요", "아니요"
-
-
-@pytest.fixture
-def room():
-    with VirtualRoom() as room:
-        yield room
 
 
 def test_a_game_with_real_cards_is_played_to_its_end_in_spoken_korean(start_hub, room, tmp_path):
@@ -28,20 +19,9 @@ def test_a_game_with_real_cards_is_played_to_its_end_in_spoken_korean(start_hub,
     table = hub.phone()
     until(hub.listening, lambda: f"the model to load: {hub.warnings}", 120)
 
-    voices = {}
-
     def say(text, **then):
-        """In one voice after another until it takes effect, starting with the voice that worked last time."""
-        playing = table.view["phase"] == "playing"
-        queue = voices.setdefault(text, deque(takes(text)))
-        for _ in range(2 * len(queue)):
-            room.play(queue[0])
-            with suppress(AssertionError):
-                return table.sees(seconds=3, **then)
-            queue.rotate(-1)
-            if playing and table.view["phase"] == "focus" and not then.items() <= table.view.items():
-                say(READY, phase="playing")  # Two unclear calls in a row stop play.
-        return table.sees(**then)
+        room.play(scene(0.2, clearly(text), 1.0))  # After that much silence, the next phrase is no part of this one.
+        table.sees(**then)
 
     say("게임 시작하자", phase="focus", level=1, lives=2)
     say(READY, phase="playing")

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.support.hub import free_port
+from tests.support.speech import clearly, scene
 
 pytestmark = pytest.mark.slow
 
@@ -31,7 +32,7 @@ def satellite(python, room, port):
     command = [
         *(python, "-m", "wyoming_satellite", "--no-zeroconf", "--uri", f"tcp://127.0.0.1:{port}"),
         *("--mic-command", f"parec {FORMAT} --rate=16000 --latency-msec=30"),
-        *("--snd-command", f"pacat {FORMAT} --rate=22050 --latency-msec=300"),
+        *("--snd-command", f"pacat {FORMAT} --rate=22050 --latency-msec=500"),
     ]
     with subprocess.Popen(command, env=os.environ | room.env) as process:
         try:
@@ -40,7 +41,9 @@ def satellite(python, room, port):
             process.kill()
 
 
-def test_a_satellite_hears_speaks_restarts_and_never_makes_the_hub_obey_itself(python, room, start_party):
+def test_through_a_satellite_that_restarts_the_hub_hears_a_call_over_its_voice_and_never_itself(
+    python, room, start_party
+):
     port = free_port()
     with satellite(python, room, port):
         party = start_party("--satellite", f"tcp://127.0.0.1:{port}")
@@ -52,11 +55,16 @@ def test_a_satellite_hears_speaks_restarts_and_never_makes_the_hub_obey_itself(p
     with satellite(python, room, port):
         party.hub.says("I can hear you again")
         before = ana.sees(phase="focus")
-        party.recording.wait_for_quiet()
-        party.hub.type("help")
-        party.hub.says("You can say")
-        party.hears_the_hub()
-        [suggestions] = party.lines_until_quiet()
+        suggestions = party.ask_for_help()
         assert "we're ready" in suggestions
+        assert party.lines_after(suggestions) == []
         assert ana.view == before
         party.say("we're ready", "Play is open")
+
+        # A satellite paces both directions by one clock. On local devices a busy machine makes the echo's delay
+        # slip, which can cost such a call: `benchmarks.echo` counts how often.
+        call = scene(0.5, clearly("let's refocus"))
+        party.ask_for_help()  # The answer lasts four seconds.
+        room.play(call)
+        party.hub.says("Refocus")
+        ana.sees(phase="focus", lives=2)

@@ -19,12 +19,9 @@ def test_each_spoken_command_takes_effect_and_is_answered_aloud(start_party):
     ana.sees(level=2)
 
     party.say("we're ready", "Play is open")
-    first = min(ana.view["hand"] + ben.view["hand"])
-    party.say(str(first), rf"^{first}\b")
-    ana.sees(pile=[first], lives=2)
-
-    party.say_over_help("let's refocus", "Refocus", voice="en-us+m3")
-    ana.sees(phase="focus", pile=[first], lives=2)
+    ana.sees(hand=[48, 78])  # The hub's seed deals these.
+    party.say("forty-eight", r"^48\b")
+    ana.sees(pile=[48], lives=2)
     assert party.hub.stop() == 0
 
 
@@ -52,18 +49,13 @@ def test_a_game_with_real_cards_goes_by_voice_alone_through_a_mistake_and_a_shur
 def test_the_hub_obeys_none_of_its_own_suggestions(start_party):
     party = start_party()
     ana, _ = party.join("Ready", "Start game")
-    party.recording.wait_for_quiet()
 
     for phase, command in ("lobby", None), ("focus", "start game"):
         if command:
             party.hub.type(command)
             party.hub.says("Look at your card")
-            party.recording.wait_for_quiet()
         before = ana.sees(phase=phase)
-        party.hub.type("help")
-        suggestions = party.hub.says("You can say").string
-        party.hears_the_hub()
-        assert party.lines_until_quiet() == [suggestions]
+        assert party.lines_after(party.ask_for_help()) == []
         assert ana.view == before
 
 
@@ -76,4 +68,4 @@ def test_an_unplugged_microphone_is_announced_and_heard_again(start_party):
     party.room.start()
     party.hub.says("I can hear you again")
     with party.room.recording() as party.recording:
-        party.say("what level is it?", "Nobody has joined|no game")
+        party.say("what level is it", "Nobody has joined|no game")

@@ -5,6 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from tests.support.speech import MODELS
 from voicemind import downloads, language
 from voicemind.errors import Problem
 from voicemind.speaking.voices import piper, system
@@ -179,3 +180,13 @@ def test_a_damaged_piper_voice_gives_way_to_the_systems(tmp_path):
         assert voice.name == "system"
     assert len(reports) == 1
     assert "may be damaged" in reports[0]
+
+
+@pytest.mark.slow
+def test_piper_downloads_and_speaks_and_takes_any_name():
+    piper.VOICES["piper-ljspeech"].obtain(MODELS, print)
+    with closing(open_voice("piper", ENGLISH, MODELS, pytest.fail)) as voice:
+        assert len(recite(voice, ENGLISH, "Welcome to the table, <b>[[everyone]]. Level 3.")) > 24_000
+        for name in ("ㅤ", "ʰ", "𓀀", "민수") * 2:
+            recite(voice, ENGLISH, name)
+        assert voice.name == "en_US-ljspeech-medium"

@@ -20,21 +20,24 @@ from tests.support.hub import until
 RATE = 16_000  # Of recordings.
 
 
+def loud_seconds(samples):
+    """Return how much of the sound is more than silence."""
+    blocks = samples[: len(samples) // 160 * 160].reshape(-1, 160)
+    return np.count_nonzero(np.abs(blocks).max(axis=1) > 0.01) / 100
+
+
 class Recording:
     def __init__(self, path):
         self._path = path
 
     @property
     def samples(self):
-        """All that has been heard so far, at `RATE`."""
+        """Return all that has been heard so far, at `RATE`."""
         raw = self._path.read_bytes()
         return np.frombuffer(raw[: len(raw) // 4 * 4], np.float32)
 
     def loud_seconds(self, since=0):
-        """How much of it, from that sample on, is more than silence."""
-        samples = self.samples[since:]
-        blocks = samples[: len(samples) // 160 * 160].reshape(-1, 160)
-        return np.count_nonzero(np.abs(blocks).max(axis=1) > 0.01) / 100
+        return loud_seconds(self.samples[since:])
 
     def wait_for_quiet(self, seconds=1.0, timeout=90):
         count = round(seconds * RATE)
@@ -87,7 +90,7 @@ class VirtualRoom:
         self._server.wait()
 
     def play(self, samples, rate=RATE):
-        """A player's voice. Returns when it has been played."""
+        """Play a player's voice into the room, and return when it has ended."""
         player = self._client("pacat", "--format=float32le", "--channels=1", f"--rate={rate}", stdin=subprocess.PIPE)
         player.communicate(np.asarray(samples, np.float32).tobytes())
         assert player.returncode == 0

@@ -1,22 +1,66 @@
-"""Players' speech for tests, synthesised by espeak-ng."""
+"""Players' speech for tests. The same text always gives the same sound.
+
+`speak` says anything, in espeak-ng's rough voices. A test that must be understood by Whisper uses `clearly`.
+"""
 
 import io
+import os
 import subprocess
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import soundfile
 import soxr
 
 from voicemind.audio.sound import HEARING_RATE
+from voicemind.speaking.voices import piper
+
+MODELS = Path(os.environ.get("VOICEMIND_MODELS") or Path(__file__).parents[2] / "models")
+
+# Each phrase has a Piper voice in which Whisper is sure of it. Check a new one with `benchmarks.hearing.margins`.
+CLEAR = {
+    "start game": "piper-john",
+    "we're ready": "piper-john",
+    "let's refocus": "piper-john",
+    "use shuriken": "piper-ljspeech",
+    "we agree": "piper-john",
+    "yes": "piper-john",
+    "seventeen": "piper-john",
+    "forty-two": "piper-john",
+    "forty-eight": "piper-john",
+    "level complete": "piper-john",
+    "mistake": "piper-john",
+    "what level is it": "piper-john",
+}
 
 
 @cache
 def speak(text, voice="en-us", rate=HEARING_RATE, words_a_minute=150):
-    """The text as mono samples, from its first sound to its last."""
+    """Return the text in an espeak-ng voice, as mono samples from its first sound to its last."""
     command = ["espeak-ng", "--stdout", "-v", voice, "-s", str(words_a_minute), "--stdin"]
     wav = subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
-    samples, own_rate = soundfile.read(io.BytesIO(wav), dtype="float32")
+    return _trimmed(*soundfile.read(io.BytesIO(wav), dtype="float32"), rate)
+
+
+@cache
+def clearly(text, rate=HEARING_RATE):
+    """Return a phrase of `CLEAR` in its Piper voice, which is downloaded if need be."""
+    from piper import SynthesisConfig
+
+    steady = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.1)
+    [sentence] = _piper_voice(CLEAR[text]).synthesize(f"{text.capitalize()}.", steady)
+    return _trimmed(sentence.audio_float_array, sentence.sample_rate, rate)
+
+
+@cache
+def _piper_voice(name):
+    from piper import PiperVoice
+
+    return PiperVoice.load(piper.VOICES[name].obtain(MODELS, print))
+
+
+def _trimmed(samples, own_rate, rate):
     sounding = np.flatnonzero(np.abs(samples) > 0.002)
     speech = soxr.resample(samples[sounding[0] : sounding[-1] + 1], own_rate, rate)
     speech *= 0.5 / np.abs(speech).max()
