@@ -27,6 +27,12 @@ class Mirror(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.answers.wait()
+        with suppress(ConnectionError):
+            self.send_response(200 if self.path in self.server.files else 404)
+            self.end_headers()
+
     def do_GET(self):
         self.server.requests.append(self.path)
         self.server.answers.wait()
