@@ -16,12 +16,30 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import filelock
+from msgspec import Struct
 
 from voicemind.errors import Problem
 
 Report = Callable[[str], None]
 
 PATIENCE = 30.0  # Seconds for which a server may be silent.
+
+
+class Download(Struct, frozen=True):
+    """A model or a voice that can be downloaded."""
+
+    name: str  # Options take this, and its folder among the models is called so.
+    size: int
+    sha256: str  # Of its largest file.
+    note: str
+
+    def obtain(self, models: Path, report: Report, patience: float = PATIENCE) -> Path:
+        """Return its folder, downloading it first if it is not there."""
+        return install(models / self.name, lambda work: self.build(work, models, report, patience), report)
+
+    def build(self, work: Path, models: Path, report: Report, patience: float) -> Path:
+        """Fetch it into the folder `work`, and return the finished folder in there."""
+        raise NotImplementedError
 
 
 def megabytes(size: int) -> str:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 
 class Worker(threading.Thread):
-    """Runs a loop that is safe to enter again after it has raised, so that `hub.watchdog` can restart it."""
+    """Starts a loop at once. It must be safe to enter again after it has raised, so that `hub.watchdog` can do that."""
 
     def __init__(self, name: str, loop: Callable[[], None]) -> None:
         super().__init__(name=name, daemon=True)
         self._loop = loop
         self._successor: Worker | None = None
+        self.start()
 
     def run(self) -> None:
         self._loop()
@@ -18,7 +19,6 @@ class Worker(threading.Thread):
     def restart(self) -> None:
         """Run the loop again on a new thread, which `join` then waits for too."""
         self._successor = Worker(self.name, self._loop)
-        self._successor.start()
 
     def join(self, timeout: float | None = None) -> None:
         super().join(timeout)

@@ -17,7 +17,7 @@ from voicemind.audio.files import read
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.choice import open_recognizer
 from voicemind.hearing.listener import listen_to
-from voicemind.hearing.models import WHISPERS, obtain
+from voicemind.hearing.models import WHISPERS
 from voicemind.hearing.whisper.model import WhisperModel
 from voicemind.language.phrases import Phrasebook
 
@@ -101,7 +101,7 @@ def _hearing(recognizer: str, models: Path) -> Callable[[Path], list[Heard]]:
     if recognizer != BASELINE:
         ear = open_recognizer(recognizer, phrasebook, models=models, data=None, model=None, report=print)
         return lambda path: list(listen_to(read(path), ear))
-    model = WhisperModel(obtain(WHISPERS["whisper-base"], models, print), "en")
+    model = WhisperModel(WHISPERS["whisper-base"].obtain(models, print), "en")
 
     def plain(path: Path) -> list[Heard]:
         [guess] = model.guesses(

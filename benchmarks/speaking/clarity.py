@@ -29,7 +29,7 @@ _NUMBERS = {ENGLISH.spell(number): number for number in range(101)}
 
 class Ear:
     def __init__(self) -> None:
-        self._model = WhisperModel(models.obtain(models.WHISPERS["whisper-base"], MODELS, print), "en")
+        self._model = WhisperModel(models.WHISPERS["whisper-base"].obtain(MODELS, print), "en")
 
     def hear(self, sound: Samples) -> str:
         sound = np.pad(soxr.resample(sound, SPEAKING_RATE, HEARING_RATE), (HEARING_RATE // 5, 0))

@@ -11,7 +11,7 @@ from voicemind import language
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.echo.filter import EchoFilter
 from voicemind.hearing.listener import Listener
-from voicemind.hearing.models import WHISPERS, obtain
+from voicemind.hearing.models import WHISPERS
 from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 from voicemind.language.phrases import Phrasebook
 
@@ -113,7 +113,7 @@ def test_half_a_minute_of_perfect_echo_does_not_upset_the_arithmetic():
 
 @pytest.fixture(scope="module")
 def listen():
-    folder = obtain(WHISPERS["whisper-base"], MODELS, print)
+    folder = WHISPERS["whisper-base"].obtain(MODELS, print)
     whisper = WhisperRecognizer(folder, Phrasebook(language.load()))
 
     def listen(near, far):

@@ -11,7 +11,7 @@ from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.listener import listen_to
-from voicemind.hearing.models import WHISPERS, obtain
+from voicemind.hearing.models import WHISPERS
 from voicemind.hearing.whisper.convert import SOURCE_FILES, convert
 from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 from voicemind.hearing.whisper.spectrogram import spectrogram
@@ -23,7 +23,7 @@ ENGLISH = Phrasebook(language.load("en"))
 
 @pytest.fixture(scope="module")
 def folder():
-    return obtain(WHISPERS["whisper-base"], MODELS, print)
+    return WHISPERS["whisper-base"].obtain(MODELS, print)
 
 
 @pytest.fixture(scope="module")

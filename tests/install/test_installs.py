@@ -81,7 +81,7 @@ def test_it_installs_and_plays_a_level(install, start_hub, tmp_path, installer, 
 
 def test_from_a_git_url_with_pip_it_serves_the_page_and_hears_and_speaks(install, start_hub, tmp_path):
     voicemind = install("pip", "git")
-    models.obtain(models.WHISPERS["whisper-base"], MODELS, print)
+    models.WHISPERS["whisper-base"].obtain(MODELS, print)
     with VirtualRoom() as room, room.recording() as recording:
         options = ("--recognizer", "whisper", "--models", MODELS)
         hub = start_hub(*options, quiet=False, program=[voicemind], cwd=tmp_path, env=room.env)

@@ -57,7 +57,8 @@ def clearly(text, rate=HEARING_RATE):
 def _piper_voice(name):
     from piper import PiperVoice
 
-    return PiperVoice.load(piper.VOICES[name].obtain(MODELS, print))
+    piper.VOICES[name].obtain(MODELS, print)
+    return PiperVoice.load(piper.VOICES[name].model(MODELS))
 
 
 def _trimmed(samples, own_rate, rate):

@@ -64,12 +64,12 @@ class LocalRoom:
                 return samples
 
             self._openers[DeviceKind.LOUDSPEAKER] = lambda device: Loudspeaker(device, self._latency.seconds, take)
-            self._spawn("playback", lambda: playback.drain_until(self._closed))
+            self._threads.append(Worker("playback", lambda: playback.drain_until(self._closed)))
         if hear:
             self._openers[DeviceKind.MICROPHONE] = lambda device: Microphone(device, self._sound.put)
-            self._spawn("microphone", lambda: self._hand_on(hear))
+            self._threads.append(Worker("microphone", lambda: self._hand_on(hear)))
         if self._openers:
-            self._spawn("devices", self._keep_open)
+            self._threads.append(Worker("devices", self._keep_open))
 
     @property
     def hearing(self) -> bool:
@@ -87,10 +87,6 @@ class LocalRoom:
 
     def _running(self, kind: DeviceKind) -> bool:
         return (stream := self._streams.get(kind)) is not None and stream.running
-
-    def _spawn(self, name: str, run: Callable[[], None]) -> None:
-        self._threads.append(Worker(name, run))
-        self._threads[-1].start()
 
     def _hand_on(self, hear: Callable[[Block], None]) -> None:
         def check_and_hear(block: Block) -> None:

@@ -49,8 +49,6 @@ class SatelliteRoom:
             Worker("satellite", lambda: self._stay_connected(playback)),
             Worker("microphone", lambda: self._hand_on(hear or (lambda _block: None))),
         ]
-        for thread in self._threads:
-            thread.start()
 
     def close(self) -> None:
         self._closed.set()

@@ -11,15 +11,13 @@ from voicemind import language as languages
 from voicemind.cli import options
 from voicemind.errors import Problem
 from voicemind.hearing.choice import RECOGNIZERS, open_recognizer
-from voicemind.hearing.models import WHISPERS, Download, obtain, usual
+from voicemind.hearing.models import WHISPERS, usual
 from voicemind.hearing.models_on_disk import installed
 from voicemind.hub import logs
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import audition
-
-_Offer = Download | piper.PiperVoice
 
 
 @click.command("models")
@@ -57,12 +55,12 @@ def command(
             raise SystemExit(1)
 
 
-def _catalogue() -> dict[str, _Offer]:
+def _catalogue() -> dict[str, downloads.Download]:
     vosks = [usual("vosk", languages.load(code)) for code in languages.codes()]
     return {**{model.name: model for model in vosks}, **WHISPERS, **piper.VOICES}
 
 
-def _offer(name: str, language: Language, models: Path) -> _Offer:
+def _offer(name: str, language: Language, models: Path) -> downloads.Download:
     if name in RECOGNIZERS:
         return usual(name, language)
     catalogue = _catalogue()
@@ -100,15 +98,12 @@ def _size_on_disk(folder: Path) -> str:
     return f"here, {downloads.megabytes(sum(file.stat().st_size for file in folder.rglob('*') if file.is_file()))}"
 
 
-def _download(offer: _Offer, models: Path) -> str:
-    if isinstance(offer, piper.PiperVoice):
-        offer.obtain(models, logs.report)
-    else:
-        obtain(offer, models, logs.report)
+def _download(offer: downloads.Download, models: Path) -> str:
+    offer.obtain(models, logs.report)
     return f"{offer.name} is here."
 
 
-def _remove(offer: _Offer, models: Path) -> str:
+def _remove(offer: downloads.Download, models: Path) -> str:
     removed = downloads.uninstall(models / offer.name, logs.report)
     return f"Removed {offer.name}." if removed else f"{offer.name} was not here."
 

@@ -11,7 +11,7 @@ import msgspec
 from voicemind import downloads
 from voicemind.downloads import Report
 from voicemind.errors import Problem
-from voicemind.hearing.models import WHISPERS, Download, brought_zip, obtain, usual
+from voicemind.hearing.models import WHISPERS, SpeechModel, brought_zip, usual
 from voicemind.hearing.models_on_disk import InstalledModel, installed, supplied
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.hearing.timing import TimedRecognizer
@@ -105,8 +105,8 @@ def _candidates(
         yield partial(_fetched, wanted, models, report, downloads.PATIENCE if wanted is usuals[-1] else AUTO_PATIENCE)
 
 
-def _fetched(model: Download, models: Path, report: Report, patience: float = downloads.PATIENCE) -> InstalledModel:
-    folder = obtain(model, models, report, patience)
+def _fetched(model: SpeechModel, models: Path, report: Report, patience: float = downloads.PATIENCE) -> InstalledModel:
+    folder = model.obtain(models, report, patience)
     try:
         return supplied(folder)
     except Problem:
@@ -115,9 +115,9 @@ def _fetched(model: Download, models: Path, report: Report, patience: float = do
 
 def _named(model: str, recognizer: str, language: Language, models: Path, report: Report) -> InstalledModel:
     vosk = usual("vosk", language)
-    catalogue: dict[str, Download] = {**WHISPERS, vosk.name: vosk}
+    catalogue: dict[str, SpeechModel] = {**WHISPERS, vosk.name: vosk}
     path = os.path.expanduser(model)  # noqa: PTH111  Path's own methods raise for an odd name.
-    wanted: Download | InstalledModel
+    wanted: SpeechModel | InstalledModel
     if os.path.exists(path):  # noqa: PTH110
         wanted = supplied(Path(path))
     elif model in catalogue:

@@ -34,7 +34,6 @@ class Listener:
         self._fed = False
         self._closed = False
         self._thread = Worker("listener", self._run)
-        self._thread.start()
 
     def feed(self, samples: Samples, at: float) -> None:
         """Take sound at `HEARING_RATE` whose first sample was heard `at`, without waiting for the recogniser."""

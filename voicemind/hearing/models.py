@@ -2,12 +2,11 @@
 
 import os
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
 from voicemind import downloads
-from voicemind.downloads import Report
+from voicemind.downloads import Download, Report
 from voicemind.errors import Problem
 from voicemind.hearing.whisper.convert import SOURCE_FILES, convert
 from voicemind.language import Language
@@ -16,13 +15,8 @@ MIRROR_VARIABLE = "VOICEMIND_VOSK_MIRROR"
 _VOSK_SITE = "https://alphacephei.com/vosk/models"
 
 
-@dataclass(frozen=True, slots=True)
-class VoskDownload:
+class VoskDownload(Download, frozen=True):
     recognizer: ClassVar[str] = "vosk"
-    name: str
-    size: int
-    sha256: str
-    note: str
 
     def build(self, work: Path, models: Path, report: Report, patience: float) -> Path:
         archive = brought_zip(self, models)
@@ -35,14 +29,9 @@ class VoskDownload:
         return work / self.name
 
 
-@dataclass(frozen=True, slots=True)
-class WhisperDownload:
+class WhisperDownload(Download, frozen=True):
     recognizer: ClassVar[str] = "whisper"
-    name: str
-    size: int
-    sha256: str  # It covers the weights alone.
     revision: str
-    note: str
 
     def build(self, work: Path, models: Path, report: Report, patience: float) -> Path:
         report(f"Downloading {self.name} ({downloads.megabytes(self.size)}). This happens once.")
@@ -51,7 +40,7 @@ class WhisperDownload:
         return convert(work / "original", work / "converted")
 
 
-Download = VoskDownload | WhisperDownload
+SpeechModel = VoskDownload | WhisperDownload
 
 # These run from the quickest to the slowest, which the advice for a slow machine relies on.
 WHISPERS = {
@@ -61,28 +50,28 @@ WHISPERS = {
             "whisper-tiny",
             151_061_672,
             "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
-            "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
             "for a slow machine; misses more",
+            "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
         ),
         WhisperDownload(
             "whisper-base",
             290_403_936,
             "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
-            "e37978b90ca9030d5170a5c07aadb050351a65bb",
             "the usual Whisper",
+            "e37978b90ca9030d5170a5c07aadb050351a65bb",
         ),
         WhisperDownload(
             "whisper-small",
             966_995_080,
             "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
-            "973afd24965f72e36ca33b3055d56a652f456b4d",
             "larger, for a fast machine",
+            "973afd24965f72e36ca33b3055d56a652f456b4d",
         ),
     )
 }
 
 
-def usual(recognizer: str, language: Language) -> Download:
+def usual(recognizer: str, language: Language) -> SpeechModel:
     """Return the model that a recogniser gets when none is named. A language file names its own for Vosk."""
     if recognizer == "whisper":
         return WHISPERS["whisper-base"]
@@ -90,15 +79,10 @@ def usual(recognizer: str, language: Language) -> Download:
     return VoskDownload(entry["model"], entry["bytes"], entry["sha256"], f"Vosk for --language {language.code}")
 
 
-def brought_zip(model: Download, models: Path) -> Path | None:
+def brought_zip(model: SpeechModel, models: Path) -> Path | None:
     """Return Vosk's zip if someone has put it in the models folder, as for a machine with no network."""
     archive = models / f"{model.name}.zip"
     return archive if isinstance(model, VoskDownload) and archive.is_file() else None
-
-
-def obtain(model: Download, models: Path, report: Report, patience: float = downloads.PATIENCE) -> Path:
-    """Return the model's folder, downloading the model first if it is not there."""
-    return downloads.install(models / model.name, lambda work: model.build(work, models, report, patience), report)
 
 
 def _vosk_site() -> str:

@@ -20,7 +20,6 @@ class Console:
             sys.stdout.reconfigure(errors="replace")
         self._waiting: Queue[str | None] = Queue(maxsize=10_000)
         self._thread = Worker("console", self._run)
-        self._thread.start()
 
     def print(self, text: str) -> None:
         with suppress(Full):
@@ -52,4 +51,4 @@ def read_typed(take: Callable[[str], None]) -> None:
                 if text := line.decode(encoding, errors="replace").strip():
                     take(text)
 
-    Worker("keyboard", read).start()
+    Worker("keyboard", read)

@@ -44,7 +44,7 @@ class Sound:
 
     def start(self, phrasebook: Callable[[], Phrasebook]) -> None:
         """Open the devices and the model in the background, so that phones can join meanwhile."""
-        Worker("loading", lambda: self._open(phrasebook)).start()
+        Worker("loading", lambda: self._open(phrasebook))
 
     def close(self) -> None:
         with self._lock:

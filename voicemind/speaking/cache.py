@@ -58,7 +58,6 @@ class SpeechCache:
         self._idle = False
         self._closed = False
         self._thread = Worker("voice", self._work)
-        self._thread.start()
 
     def order(self, phrase: Phrase, urgency: Urgency) -> Future[Samples]:
         """Ask for the phrase's sound. Cancel the future when it is no longer wanted."""
@@ -92,6 +91,7 @@ class SpeechCache:
             self._wake()
         self._voice.close()
         self._thread.join()
+        self._work()  # If the thread died for good, this ends the orders that it left.
 
     def _key(self, phrase: Phrase) -> _Key:
         return phrase.words, round(phrase.pace * self._speed, 3)

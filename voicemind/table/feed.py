@@ -8,7 +8,7 @@ from queue import Queue
 from voicemind.table.events import Update
 from voicemind.worker import Worker
 
-BACKLOG = 10_000  # Only a flood of commands gets this far ahead, and the table then waits for its subscribers.
+BACKLOG = 300  # Only a flood of commands gets this far ahead, and the table then waits for its subscribers.
 
 _log = logging.getLogger(__name__)
 
@@ -20,7 +20,6 @@ class Feed:
         self._subscribers: list[Callable[[Update], None]] = []
         self._jobs: Queue[Callable[[], None] | None] = Queue(BACKLOG)
         self._thread = Worker("narration", self._run)
-        self._thread.start()
 
     def subscribe(self, subscriber: Callable[[Update], None]) -> None:
         self._subscribers.append(subscriber)

@@ -28,14 +28,14 @@ class Runner:
         self._saving_works = True
         self._inbox: SimpleQueue[tuple[Message, Answerer | None] | Callable[[], None] | None] = SimpleQueue()
         self._subscribers: list[Callable[[Update], None]] = []
-        self._thread = Worker("table", self._run)
+        self._thread: Worker | None = None
         self.latest = Update(time.monotonic(), (), table.views())
 
     def subscribe(self, subscriber: Callable[[Update], None]) -> None:
         self._subscribers.append(subscriber)
 
     def start(self) -> None:
-        self._thread.start()
+        self._thread = Worker("table", self._run)
 
     def submit(self, message: Message, answer: Answerer | None = None) -> None:
         self._inbox.put((message, answer))
@@ -46,7 +46,7 @@ class Runner:
 
     def close(self) -> None:
         self._inbox.put(None)
-        if self._thread.ident:  # It was started.
+        if self._thread:
             self._thread.join()
 
     def save_as_awake(self) -> None:

@@ -75,7 +75,6 @@ class Roster:
     def broadcast(self, message: object) -> None:
         text = encode(message)
         with self._lock:
-            self._refresh()  # What is said of a change never overtakes its view.
             for client in self._clients:
                 client.wire.send(text)
 

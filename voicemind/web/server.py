@@ -45,7 +45,6 @@ class Server:
 
         listener = HttpServer(self._socket, App(wording, invite, listening=listening, say=say, converse=converse))
         thread = Worker("web", lambda: listener.serve_forever(0.1))
-        thread.start()
         for step in (speech.close, thread.join, listener.shutdown, roster.close):
             self._closing.callback(step)
 

@@ -1,7 +1,6 @@
 """Lists Piper's voices, and finds and downloads their files. `engines.py` runs them."""
 
 import sys
-from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,29 +11,16 @@ from voicemind.language import Language
 REPOSITORY = "rhasspy/piper-voices"
 
 
-@dataclass(frozen=True, slots=True)
-class PiperVoice:
-    name: str  # `--voice` takes this, and its folder among the models is called so.
-    language: str
-    source: str  # This is the model's path in the repository. Its settings are beside it, with .json added.
-    size: int
-    sha256: str
-    note: str
+class PiperVoice(downloads.Download, frozen=True):
+    source: str  # The model's path in the repository, which begins with its language. Its settings add .json to that.
 
     def model(self, models: Path) -> Path:
         return models / self.name / Path(self.source).name
 
-    def obtain(self, models: Path, report: downloads.Report) -> Path:
-        """Return the voice's model file, downloading it first if it is not there."""
-
-        def build(work: Path) -> Path:
-            report(f"Downloading the voice {self.name} ({downloads.megabytes(self.size)}). This happens once.")
-            files = {f"{self.source}.json": None, self.source: self.sha256}
-            downloads.from_hugging_face(REPOSITORY, "main", files, work)
-            return (work / self.source).parent
-
-        downloads.install(models / self.name, build, report)
-        return self.model(models)
+    def build(self, work: Path, models: Path, report: downloads.Report, patience: float) -> Path:
+        report(f"Downloading the voice {self.name} ({downloads.megabytes(self.size)}). This happens once.")
+        downloads.from_hugging_face(REPOSITORY, "main", {f"{self.source}.json": None, self.source: self.sha256}, work)
+        return (work / self.source).parent
 
 
 # The best comes first. Many of Piper's voices are for research only, but these were trained on public-domain speech.
@@ -43,27 +29,24 @@ VOICES = {
     for voice in (
         PiperVoice(
             "piper-ljspeech",
-            "en",
-            "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
             63_531_379,
             "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
             "an American woman",
+            "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
         ),
         PiperVoice(
             "piper-john",
-            "en",
-            "en/en_US/john/medium/en_US-john-medium.onnx",
             63_531_379,
             "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
             "an American man",
+            "en/en_US/john/medium/en_US-john-medium.onnx",
         ),
         PiperVoice(
             "piper-cori",
-            "en",
-            "en/en_GB/cori/high/en_GB-cori-high.onnx",
             114_219_352,
             "470b4dd634c98f8a4850d7626ffc3dfc90774628eeef6605a6dd8f88f30a5903",
             "a British woman, for a fast machine",
+            "en/en_GB/cori/high/en_GB-cori-high.onnx",
         ),
     )
 }
@@ -74,7 +57,7 @@ def is_piper(name: str) -> bool:
 
 
 def offered(language: Language) -> list[PiperVoice]:
-    return [voice for voice in VOICES.values() if voice.language == language.code]
+    return [voice for voice in VOICES.values() if voice.source.startswith(f"{language.code}/")]
 
 
 def is_installed() -> bool:
