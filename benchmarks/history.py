@@ -61,8 +61,10 @@ def measure(data: Path, games: int) -> dict[str, float]:
             records.note(standing(next(ids), players, chance.randint(0, 7)))
         guests = iter(GUESTS)
         times = {
-            "note a level (table's thread)": milliseconds(lambda: records.note(standing(next(ids), REGULARS, 3)), 31),
-            "know a name (table's thread)": milliseconds(lambda: records.knows("Zoe"), 31),
+            "note a level (narration's thread)": milliseconds(
+                lambda: records.note(standing(next(ids), REGULARS, 3)), 31
+            ),
+            "know a name (narration's thread)": milliseconds(lambda: records.knows("Zoe"), 31),
             "history": milliseconds(history, 5),
             "history --player": milliseconds(lambda: history("--player", "Ana"), 5),
             "history --all": milliseconds(lambda: history("--all"), 5),

@@ -94,7 +94,7 @@ def test_real_cards_have_a_record_for_each_size_of_table(records):
 
 def test_levels_cleared_before_the_team_changed_still_count(records, kept):
     records.note(standing("second", 6))
-    records.note(standing("second", 12, mixed=True, outcome="won"))
+    records.note(standing("second", 12, team_changed=True, outcome="won"))
     assert [(team.games, team.best, team.wins) for team in kept.teams()] == [(2, 6, 0)]
     assert kept.games()[0].cleared == 12
 

@@ -1,6 +1,6 @@
 """Games for the history."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from voicemind.table.events import Standing
 
@@ -8,4 +8,4 @@ _PLAIN = Standing("", ("Ana", "Ben"), 0, 2, False, False, (), 0, 12, 2, "unfinis
 
 
 def standing(game, cleared, **changes):
-    return replace(_PLAIN, game=game, cleared=cleared, **changes)
+    return replace(_PLAIN, id=game, cleared=cleared, **changes)

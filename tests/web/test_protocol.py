@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from voicemind.commands import Intent, Verb
-from voicemind.table.messages import Join
 from voicemind.web.protocol import TYPES, Heartbeat, Joining, ProbeAnswer, Speak, Tap, Unreadable, parse
 
 thorough = settings(max_examples=300)
@@ -31,8 +30,8 @@ FIELDS = ["round", "card", "players", "seat", "topic", "on", "name", "token", "p
             '{"type": "house_rule", "topic": "gentle", "on": false}',
             Tap("house_rule", Intent(Verb.HOUSE_RULE, topic="gentle", on=False), None),
         ),
-        ('{"type": "join", "name": "아나"}', Joining(Join("아나"), probes=False)),
-        ('{"type": "join", "token": "abc", "probes": true}', Joining(Join(token="abc"), probes=True)),
+        ('{"type": "join", "name": "아나"}', Joining("아나", probes=False)),
+        ('{"type": "join", "token": "abc", "probes": true}', Joining(token="abc", probes=True)),
         ('{"type": "awake", "id": 3}', ProbeAnswer(3)),
         ('{"type": "ping"}', Heartbeat()),
         ('{"type": "speak", "text": "42"}', Speak("42")),

@@ -5,29 +5,19 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 
 from voicemind.storage import database
+from voicemind.table.events import Standing
 from voicemind.table.names import folded
 
 
-class PlayedGame(msgspec.Struct, frozen=True):
+class PlayedGame(Standing, frozen=True):
     """Holds one game as it is stored. A new field needs a default, and any other change a new `database.FORMAT`."""
 
-    id: str
     began: Annotated[float, msgspec.Meta(ge=0, lt=1e11)]  # Unix time.
-    players: tuple[str, ...]  # The people who sat down at its start. Empty with real cards.
-    bots: int
-    seats: int
-    face_down: bool
-    house_rules: tuple[str, ...]
-    team_changed: bool
-    cleared: int
-    levels: int
-    lives: int
-    outcome: Literal["won", "lost", "unfinished"]
     counted: int  # The levels that count for the team's record: those cleared before any change of the team.
     told: bool = False  # Its record has been announced.
 

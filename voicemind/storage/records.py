@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from voicemind.storage import database
 from voicemind.storage.history import History, PlayedGame, connect, find_file
@@ -70,10 +70,10 @@ class Records:
         try:
             with self._history() as history, history.as_one():
                 for place, (standing, at) in enumerate(self._unsaved, 1):
-                    earlier = history.get(standing.game)
-                    if earlier or standing.game != written:  # Or else it was forgotten on purpose, while under way.
+                    earlier = history.get(standing.id)
+                    if earlier or standing.id != written:  # Or else it was forgotten on purpose, while under way.
                         fallen = _keep(history, standing, earlier, at, is_news=place == len(self._unsaved))
-                        written = standing.game
+                        written = standing.id
         except (sqlite3.Error, OSError) as error:
             if not self._failing and getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
                 self._report(f"The records in {self._data} cannot be kept for now: {error}. Play goes on.")
@@ -96,24 +96,10 @@ class Records:
 def _keep(
     history: History, standing: Standing, earlier: PlayedGame | None, at: float, *, is_news: bool
 ) -> Record | None:
-    counted = min(standing.cleared, earlier.counted if earlier else 0) if standing.mixed else standing.cleared
-    game = PlayedGame(
-        id=standing.game,
-        began=earlier.began if earlier else at,
-        players=standing.players,
-        bots=standing.bots,
-        seats=standing.seats,
-        face_down=standing.face_down,
-        house_rules=standing.house_rules,
-        team_changed=standing.mixed,
-        cleared=standing.cleared,
-        levels=standing.levels,
-        lives=standing.lives,
-        outcome=standing.outcome,
-        counted=counted,
-        told=earlier is not None and earlier.told,
-    )
+    counted = min(standing.cleared, earlier.counted if earlier else 0) if standing.team_changed else standing.cleared
+    began, told = (earlier.began, earlier.told) if earlier else (at, False)
+    game = PlayedGame(**asdict(standing), began=began, counted=counted, told=told)
     best = history.best_before(game)
-    falls = is_news and not game.told and not standing.mixed and 0 < best < counted
+    falls = is_news and not game.told and not standing.team_changed and 0 < best < counted
     history.put(replace(game, told=True) if falls else game)
     return Record(counted, best, standing.outcome == "won") if falls else None

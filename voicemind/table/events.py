@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from msgspec import Struct
+
 from voicemind import rules
 from voicemind.commands import Intent
 from voicemind.table.view import Ask, Step, View
@@ -100,15 +102,14 @@ class Taught:
     name: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """How far a game has come. A later one with the same `game` replaces it, and after an undo may be lower."""
+class Standing(Struct, frozen=True):
+    """How far a game has come. A later one with the same `id` replaces it. The history stores these fields."""
 
-    game: str
+    id: str
     players: tuple[str, ...]  # Who sat down at its start. Empty with real cards.
     bots: int  # How many of the seats were bots at its start.
     seats: int
-    mixed: bool  # A seat was given up, or passed to a bot, on the way.
+    team_changed: bool  # A seat was given up, or passed to a bot, on the way.
     face_down: bool
     house_rules: tuple[str, ...]  # Those that made a difference.
     cleared: int

@@ -1,7 +1,5 @@
 """How far a game has come, as the records need it."""
 
-from typing import Literal
-
 from voicemind.rules import HouseRule, Stage
 from voicemind.rules.progress import most_players
 from voicemind.table.events import Standing
@@ -20,19 +18,16 @@ def standing(state: State) -> Standing | None:
         idle.add(HouseRule.BIG_TABLE)
     if team.earned_blind:
         idle.add(HouseRule.BLIND_START)
-    outcome: Literal["won", "lost", "unfinished"] = (
-        "won" if game.stage is Stage.WON else "lost" if game.stage is Stage.LOST else "unfinished"
-    )
     return Standing(
-        game=team.game,
+        id=team.game,
         players=team.players,
         bots=team.bots,
         seats=team.seats,
-        mixed=team.mixed,
+        team_changed=team.mixed,
         face_down=progress.face_down,
         house_rules=tuple(sorted(progress.house_rules - idle)),
-        cleared=progress.level if outcome == "won" else progress.level - 1,
+        cleared=progress.level if game.stage is Stage.WON else progress.level - 1,
         levels=progress.levels,
         lives=progress.lives,
-        outcome=outcome,
+        outcome="won" if game.stage is Stage.WON else "lost" if game.stage is Stage.LOST else "unfinished",
     )

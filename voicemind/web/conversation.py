@@ -4,7 +4,7 @@ import threading
 import time
 
 from voicemind.commands import Command, Source
-from voicemind.table.messages import Answer, Awake, Refusal
+from voicemind.table.messages import Answer, Awake, Join, Refusal
 from voicemind.table.runner import Runner
 from voicemind.web import limits
 from voicemind.web.client import Client
@@ -62,12 +62,12 @@ class Conversation:
         match request:
             case Tap():
                 self._tap(request, now)
-            case Joining(join) if join.token is None and self._roster.has_place(self._client):
+            case Joining(token=None) if self._roster.has_place(self._client):
                 self._client.refuse("already_joined", "join")
-            case Joining(join, probes):
+            case Joining(name, token, probes):
                 self._client.answers_probes = probes
                 self._client.acted = now
-                self._roster.join(self._client, join)
+                self._roster.join(self._client, Join(name, token))
             case ProbeAnswer(probe):
                 self._awake(probe)
             case Heartbeat():

@@ -1,6 +1,5 @@
 """The messages of the socket. The `view` message is `table.view.View`."""
 
-from dataclasses import dataclass, field
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -8,11 +7,9 @@ from msgspec import Meta, Struct
 
 from voicemind.commands import Intent, Verb
 from voicemind.language.wording import Wording
-from voicemind.table.messages import Join
 from voicemind.web import limits
 
 VERBS = {verb.message_type: verb for verb in Verb}
-TYPES = frozenset({*VERBS, "join", "awake", "ping", "speak"})
 
 _Decoded = TypeVar("_Decoded")
 _Count = Annotated[int, Meta(ge=0, lt=2**53)]
@@ -22,8 +19,8 @@ class _Head(Struct):
     type: str
 
 
-class _Fields(_Head):
-    """Every field that a client may send. Others are ignored, so that newer clients work."""
+class _CommandFields(_Head):
+    """Every field that a command may have. Others are ignored, so that newer clients work."""
 
     round: _Count | None = None
     card: Annotated[int, Meta(ge=1, le=100)] | None = None
@@ -31,57 +28,55 @@ class _Fields(_Head):
     seat: _Count | None = None
     topic: str | None = None
     on: bool = True
-    name: str | None = None
-    token: str | None = None
-    probes: bool = False
-    id: _Count | None = None
-    text: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Tap:
+class Request(Struct, frozen=True):
+    def __repr__(self) -> str:
+        return type(self).__name__  # Its fields may hold a card or a token.
+
+
+class Tap(Request, frozen=True):
     type: str
-    intent: Intent = field(repr=False)
+    intent: Intent
     round: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Joining:
-    join: Join
-    probes: bool  # It answers `probe` messages itself, which proves more than its browser's answer to a ping.
+class Joining(Request, frozen=True, tag="join"):
+    name: str | None = None
+    token: str | None = None
+    probes: bool = False  # It answers `probe` messages itself, which proves more than its browser's answer to a ping.
 
 
-@dataclass(frozen=True, slots=True)
-class ProbeAnswer:
-    id: int
+class ProbeAnswer(Request, frozen=True, tag="awake"):
+    id: _Count
 
 
-@dataclass(frozen=True, slots=True)
-class Heartbeat:
+class Heartbeat(Request, frozen=True, tag="ping"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Speak:
-    text: str = field(repr=False)
-    id: int | None = None
+class Speak(Request, frozen=True, tag="speak"):
+    text: Annotated[str, Meta(pattern=r"\S", max_length=limits.SPEAK_CHARACTERS)]
+    id: _Count | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Unreadable:
+class Unreadable(Request, frozen=True):
     type: str | None = None  # Only ever one of `TYPES`: nothing that a client made up is sent back.
 
 
-Request = Tap | Joining | ProbeAnswer | Heartbeat | Speak | Unreadable
+_OTHERS: dict[str, type[Request]] = {"join": Joining, "awake": ProbeAnswer, "ping": Heartbeat, "speak": Speak}
+TYPES = frozenset({*VERBS, *_OTHERS})
 
 
 def parse(message: str | bytes) -> Request:
     """Return the request in a message. It never raises: what cannot be read is `Unreadable`."""
-    fields = decode(message, _Fields)
-    if fields and (request := _tap(fields) if fields.type in VERBS else _other(fields)):
-        return request
     head = decode(message, _Head)
-    return Unreadable(head.type if head and head.type in TYPES else None)
+    if head is None or head.type not in TYPES:
+        return Unreadable()
+    request = _tap(VERBS[head.type], message) if head.type in VERBS else decode(message, _OTHERS[head.type])
+    if request is None or (isinstance(request, Joining) and request.name is None and request.token is None):
+        return Unreadable(head.type)
+    return request
 
 
 def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
@@ -91,28 +86,16 @@ def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
         return None
 
 
-def _tap(fields: _Fields) -> Tap | None:
-    verb = VERBS[fields.type]
-    row = verb.row
+def _tap(verb: Verb, message: str | bytes) -> Tap | None:
+    fields, row = decode(message, _CommandFields), verb.row
+    if fields is None:
+        return None
     number = getattr(fields, row.number) if row.number else None
     topic = fields.topic if row.topics else None
     missing = (row.number or row.topics) and number is None and topic is None
     if (missing and not row.optional) or topic not in (None, *row.topics):
         return None
     return Tap(fields.type, Intent(verb, number, topic, fields.on or not row.switch), fields.round)
-
-
-def _other(fields: _Fields) -> Request | None:
-    match fields:
-        case _Fields(type="join") if fields.name is not None or fields.token is not None:
-            return Joining(Join(fields.name, fields.token), fields.probes)
-        case _Fields(type="awake", id=int(probe)):
-            return ProbeAnswer(probe)
-        case _Fields(type="speak", text=str(text)) if text.strip() and len(text) <= limits.SPEAK_CHARACTERS:
-            return Speak(text, fields.id)
-        case _Fields(type="ping"):
-            return Heartbeat()
-    return None
 
 
 def encode(message: object) -> str:
