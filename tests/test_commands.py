@@ -9,7 +9,7 @@ from voicemind.commands import Place, Risk, Verb
 from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
 from voicemind.table.actions import requests
-from voicemind.table.actions.registry import ACTIONS
+from voicemind.table.actions.permissions import ACTIONS
 
 each_language = pytest.mark.parametrize("code", language.codes())
 

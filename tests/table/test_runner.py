@@ -3,7 +3,7 @@ from contextlib import closing
 from random import Random
 
 from voicemind.commands import Command, Intent, Source, Verb
-from voicemind.table.actions.registry import ACTIONS, Action
+from voicemind.table.actions.permissions import ACTIONS, Action
 from voicemind.table.events import News, Notice
 from voicemind.table.live import Options
 from voicemind.table.messages import Join, Refusal

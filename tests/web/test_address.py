@@ -3,6 +3,7 @@ import pytest
 from voicemind import language
 from voicemind.errors import Problem
 from voicemind.language.wording import Wording
+from voicemind.narration.answers import Answers
 from voicemind.web import address
 from voicemind.web.address import Invite
 from voicemind.web.interfaces import ranked
@@ -80,11 +81,9 @@ def test_a_malformed_address_is_refused_with_those_to_choose_from(network, chose
 
 
 def test_the_address_and_code_are_said_piece_by_piece():
-    invite, wording = Invite("10.0.0.42", 8484, "tiger-lemon 13"), Wording(language.load())
-    assert (
-        invite.spoken_address(wording) == "one zero, dot, zero, dot, zero, dot, four two, colon, eight four eight four"
-    )
-    assert invite.spoken_code(wording) == "tiger, lemon, one three"
+    address, code = Answers(Wording(language.load()), Invite("10.0.0.42", 8484, "tiger-lemon 13")).how_to_join()
+    assert "open one zero, dot, zero, dot, zero, dot, four two, colon, eight four eight four in" in address.spoken
+    assert code.spoken == "The table code is tiger, lemon, one three."
 
 
 def test_the_usual_causes_name_the_port_and_the_other_addresses(network):

@@ -7,18 +7,20 @@ import threading
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 from random import Random, SystemRandom
 
 from voicemind import language as languages
+from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.hub.announcer import Announcer
 from voicemind.hub.console import Console, read_typed
 from voicemind.hub.options import HubOptions
-from voicemind.hub.sentences import Sentences
 from voicemind.hub.sound import Sound
 from voicemind.hub.watchdog import Watchdog
 from voicemind.language import Language
+from voicemind.language.phrases import Phrasebook
 from voicemind.language.wording import Wording
 from voicemind.narration.narrator import Narrator
 from voicemind.rules import HouseRule
@@ -48,7 +50,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
     sys.setswitchinterval(0.001)  # A tap passes through several threads, and must not wait 5 ms at each for a busy one.
     language = languages.load(options.language)
     wording = Wording(language)
-    sentences = Sentences(language, options.phrases)
+    phrasebook = cache(lambda: Phrasebook(language, options.phrases))  # On first use, as it would delay the page.
     code = None if options.code is None else check_code(options.code)
     with ExitStack() as parts:
         store = parts.enter_context(closing(Store(options.data, logs.report)))
@@ -68,12 +70,15 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         invite = Invite(options.host, server.port, state.code, options.address)
         sound = parts.enter_context(closing(Sound(options, wording, runner.submit)))
 
+        def read(text: str) -> tuple[Intent, ...]:
+            # A number that is no card is answered as any other wrong number.
+            return phrasebook().parse(text) or ((Intent(Verb.CARD),) if text.strip(" .!").isdecimal() else ())
+
         def say(text: str) -> list[str]:
-            intents = sentences.read(text)
-            return announcer.ask(intents) if intents else [wording.line("refused.not_understood")]
+            return announcer.ask(intents) if (intents := read(text)) else [wording.line("refused.not_understood")]
 
         def typed(text: str) -> None:
-            if intents := sentences.read(text):
+            if intents := read(text):
                 announcer.ask(intents)
             elif sys.stdin.isatty():
                 print(wording.line("refused.not_understood"), file=sys.stderr)
@@ -86,7 +91,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         runner.subscribe(feed.publish)  # After the server, so that views go out first.
         console.print(_banner(invite))
         runner.start()
-        sound.start(sentences.phrasebook)
+        sound.start(phrasebook)
         read_typed(typed)
 
         def wait(seconds: float) -> bool:

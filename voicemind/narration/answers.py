@@ -1,5 +1,6 @@
 """What the hub answers when the table asks it something. It sees only what a watcher sees."""
 
+import re
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -10,6 +11,8 @@ from voicemind.narration.kinds import lines_of
 from voicemind.table.view import Ask, Phase, View
 
 MOST_SUGGESTIONS = 7
+_MARKS = {".": "dot", ":": "colon", "-": "dash"}
+_DIGITS = re.compile(r"\d|\D+")
 _WORTH_SUGGESTING = sorted((verb for verb in Verb if verb.row.help), key=lambda verb: verb.row.help or 0)
 
 
@@ -21,10 +24,6 @@ class Directions(Protocol):
     @property
     def address(self) -> str: ...
 
-    def spoken_address(self, wording: Wording) -> str: ...
-
-    def spoken_code(self, wording: Wording) -> str: ...
-
 
 class Answers:
     def __init__(self, wording: Wording, directions: Directions) -> None:
@@ -32,21 +31,23 @@ class Answers:
         self._directions = directions
 
     def how_to_join(self) -> list[Line]:
-        words, directions = self._words, self._directions
+        address, code = self._directions.address, self._directions.code
         return [
-            Line(
-                words.line("lobby.how_to_join", address=directions.address),
-                Manner.EXPLANATION,
-                slowly=True,
-                spoken=words.line("lobby.how_to_join", address=directions.spoken_address(words)),
-            ),
-            Line(
-                words.line("lobby.code", code=directions.code),
-                Manner.EXPLANATION,
-                slowly=True,
-                spoken=words.line("lobby.code", code=directions.spoken_code(words)),
-            ),
+            self._dictated("lobby.how_to_join", "address", address, re.findall(r"[^\W_]+|[.:-]", address)),
+            self._dictated("lobby.code", "code", code, re.findall(r"[^\W_]+", code)),  # Its marks need not be typed.
         ]
+
+    def _dictated(self, key: str, field: str, written: str, parts: Sequence[str]) -> Line:
+        """Return a line whose value is said part by part, and digit by digit: "one nine two, dot, one six eight"."""
+        words = self._words
+
+        def said(part: str) -> str:
+            if part in _MARKS:
+                return words.line(f"address.{_MARKS[part]}")
+            return " ".join(words.language.spell(int(one)) if one.isdecimal() else one for one in _DIGITS.findall(part))
+
+        spoken = words.line(key, **{field: ", ".join(map(said, parts))})
+        return Line(words.line(key, **{field: written}), Manner.EXPLANATION, slowly=True, spoken=spoken)
 
     def phrase_for(self, verb: Verb, view: View) -> str:
         """Return what to say for the command at this table, where several phones need the plural."""

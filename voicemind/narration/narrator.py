@@ -1,7 +1,6 @@
 """The host of the game: turns each update into lines and cues. It is never given a hand, so it cannot say one."""
 
 from collections.abc import Iterator, Sequence
-from typing import Protocol
 
 from voicemind import rules
 from voicemind.commands import Adjustment, Verb
@@ -11,27 +10,19 @@ from voicemind.narration import recap
 from voicemind.narration.answers import Answers, Directions
 from voicemind.narration.commentary import Commentary
 from voicemind.narration.kinds import lines_of
-from voicemind.storage.records import Record
+from voicemind.storage.records import Record, Records
 from voicemind.table.events import Asked, Event, Hint, News, Notice, Requested, RulesChanged, Standing, Started, Taught
 from voicemind.table.view import LevelView, Phase, View
 
 _STOPS_PLAY = {News.AWAY, News.SLOW_PHONE, News.UNCLEAR_CALL, News.UNDONE, News.DEALT_AGAIN, News.CARRY_ON, News.QUIT}
 
 
-class Memory(Protocol):
-    """What the narrator may read of the records."""
-
-    def knows(self, name: str) -> bool: ...
-
-    def broken_by(self, standing: Standing) -> Record | None: ...
-
-
 class Narrator:
-    def __init__(self, wording: Wording, directions: Directions, memory: Memory | None = None) -> None:
+    def __init__(self, wording: Wording, directions: Directions, records: Records | None = None) -> None:
         self._words = wording
         self._answers = Answers(wording, directions)
         self._commentary = Commentary(wording, self._answers)
-        self._memory = memory
+        self._records = records
         self._last_said: list[Line] = []
         self._record: Record | None = None  # One that fell with the events being told.
         self._levels: dict[int, LevelView] = {}
@@ -55,7 +46,7 @@ class Narrator:
         else:
             self._levels = {}
         standing = next((event for event in events if isinstance(event, Standing)), None)
-        self._record = self._memory.broken_by(standing) if self._memory and standing else None
+        self._record = self._records.broken_by(standing) if self._records and standing else None
         # A new deal outdates all that was still to be said, but not the greeting that comes with it.
         beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
         for event in events:
@@ -123,7 +114,7 @@ class Narrator:
             if len(view.players) == 2:
                 yield self._line("lobby.can_start")
             offer = self._line("lobby.offer_lesson")
-            is_new = news is News.SEATED and self._memory and not self._memory.knows(names[0])
+            is_new = news is News.SEATED and self._records and not self._records.knows(names[0])
             if is_new and offer not in self._last_said:
                 yield offer
         elif news is News.AWAKE and view.phase is Phase.LOBBY and lines_of(view).invites and not view.players:

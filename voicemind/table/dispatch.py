@@ -6,11 +6,10 @@ from voicemind.commands import Command, Heard, Intent, Source, Verb
 from voicemind.rules import Refused
 from voicemind.table import late_speech
 from voicemind.table.actions import cards
-from voicemind.table.actions.registry import ACTIONS, obstacle
+from voicemind.table.actions.permissions import ACTIONS, Role, obstacle, role_of, situation
 from voicemind.table.events import Hint
 from voicemind.table.live import Live, Sleep
 from voicemind.table.messages import Refusal
-from voicemind.table.permissions import Role, role_of, situation
 from voicemind.table.view import Phase
 
 

@@ -9,9 +9,8 @@ from voicemind import rules
 from voicemind.rules import Game, HouseRule, How, Level, Played, SeatView
 from voicemind.rules.progress import REWARDS
 from voicemind.rules.view import hand_of
-from voicemind.table.actions.registry import possible
+from voicemind.table.actions.permissions import Role, Situation, possible, situation
 from voicemind.table.live import Live, Sleep
-from voicemind.table.permissions import Role, Situation, situation
 from voicemind.table.view import LevelView, PlayerView, Shown, Slip, View
 
 NEAR_MISS = 1.0  # Seconds between two hands' cards.

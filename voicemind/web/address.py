@@ -8,12 +8,10 @@ from urllib.parse import urlencode
 import segno
 
 from voicemind.errors import Problem
-from voicemind.language.wording import Wording
 from voicemind.web.interfaces import local_addresses
 
 _EVERYWHERE = ("", "0.0.0.0", "::")
 _HOST_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")
-_MARKS = {".": "dot", ":": "colon", "-": "dash"}
 
 
 def is_ip_address(host: str) -> bool:
@@ -69,18 +67,6 @@ class Invite:
     def table_url(self) -> str:
         return f"http://{self.address}/table?{urlencode({'code': self.code})}"
 
-    def spoken_address(self, wording: Wording) -> str:
-        """Return the address digit by digit, with a pause at each mark: "one nine two, dot, one six eight, ..."."""
-        parts = re.findall(r"[^\W_]+|[.:-]", self.address)
-        return ", ".join(
-            wording.line(f"address.{_MARKS[part]}") if part in _MARKS else _digit_by_digit(part, wording)
-            for part in parts
-        )
-
-    def spoken_code(self, wording: Wording) -> str:
-        """Return the code word by word, without its punctuation, which need not be typed."""
-        return ", ".join(_digit_by_digit(part, wording) for part in re.findall(r"[^\W_]+", self.code))
-
     def qr_text(self) -> str:
         """Return the link as a QR code in block characters, for a console."""
         text = io.StringIO()
@@ -106,8 +92,3 @@ class Invite:
         if others := self.others:
             causes.append(f"{self.host} is the wrong address. Start the hub with --address {' or '.join(others)}.")
         return "\n  - ".join(["Nobody has joined yet. If the page does not open, the usual causes are:", *causes])
-
-
-def _digit_by_digit(text: str, wording: Wording) -> str:
-    parts = re.findall(r"\d|\D+", text)
-    return " ".join(wording.language.spell(int(part)) if part.isdecimal() else part for part in parts)

@@ -2,16 +2,17 @@
 
 from voicemind import rules
 from voicemind.commands import Command, Verb
-from voicemind.table.actions.registry import NO_GAME, action
-from voicemind.table.arbiter import Land, SendBack, Wait
-from voicemind.table.events import News, Notice, Probe
-from voicemind.table.live import Live
-from voicemind.table.permissions import (
+from voicemind.table.actions.permissions import (
     A_CALL,
+    NO_GAME,
     OF_THIS_KIND,
     UNASKED,
     UNDER_WAY,
+    action,
 )
+from voicemind.table.arbiter import Land, SendBack, Wait
+from voicemind.table.events import News, Notice, Probe
+from voicemind.table.live import Live
 from voicemind.table.view import Phase
 
 

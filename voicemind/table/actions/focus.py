@@ -3,14 +3,15 @@
 from voicemind import rules
 from voicemind.commands import Command, Source, Verb
 from voicemind.table import late_speech
-from voicemind.table.actions.registry import NO_GAME, action
-from voicemind.table.events import AllReady, News
-from voicemind.table.live import Live
-from voicemind.table.permissions import (
+from voicemind.table.actions.permissions import (
+    NO_GAME,
     UNASKED,
     UNDER_WAY,
+    action,
     need,
 )
+from voicemind.table.events import AllReady, News
+from voicemind.table.live import Live
 from voicemind.table.view import Phase
 
 LONGEST_LINE = 3.0  # The chime waits no longer than this for the hub to finish speaking.

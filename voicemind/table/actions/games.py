@@ -8,20 +8,20 @@ from voicemind.rules import Game, HouseRule, Refused, referee
 from voicemind.rules.progress import FEWEST_PLAYERS, most_players
 from voicemind.table import names
 from voicemind.table.actions import lesson, requests
-from voicemind.table.actions.registry import action
-from voicemind.table.events import News, RulesChanged, Started
-from voicemind.table.kinds import phones, real_cards
-from voicemind.table.live import Live
-from voicemind.table.permissions import (
+from voicemind.table.actions.permissions import (
     A_GAME,
     BETWEEN_GAMES,
     NO_LESSON,
     UNASKED,
     Role,
     Situation,
+    action,
     need,
     players,
 )
+from voicemind.table.events import News, RulesChanged, Started
+from voicemind.table.kinds import phones, real_cards
+from voicemind.table.live import Live
 from voicemind.table.state import Lesson, Question, Seat, Team
 from voicemind.table.view import Ask, Phase, Step
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from voicemind.commands import Command, Verb
 from voicemind.rules import HouseRule, How
-from voicemind.table.actions.registry import action
+from voicemind.table.actions.permissions import (
+    action,
+    need,
+)
 from voicemind.table.events import Taught
 from voicemind.table.kinds.phones import deal_to_seats
 from voicemind.table.live import Live
-from voicemind.table.permissions import (
-    need,
-)
 from voicemind.table.state import Lesson, Seat
 from voicemind.table.view import Step
 

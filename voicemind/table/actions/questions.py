@@ -4,10 +4,9 @@ from voicemind import rules
 from voicemind.commands import Command, Verb
 from voicemind.rules import Refused, Stage
 from voicemind.table.actions import games, refereeing, seating
-from voicemind.table.actions.registry import action
+from voicemind.table.actions.permissions import UNDER_WAY, action, need
 from voicemind.table.events import News
 from voicemind.table.live import Live
-from voicemind.table.permissions import UNDER_WAY, need
 from voicemind.table.state import Question
 from voicemind.table.view import Ask
 

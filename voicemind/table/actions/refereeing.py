@@ -2,11 +2,10 @@
 
 from voicemind.commands import Command, Source, Verb
 from voicemind.rules import Refused, Stage, referee
-from voicemind.table.actions.registry import NO_GAME, action
+from voicemind.table.actions.permissions import A_CALL, NO_GAME, OF_THIS_KIND, UNASKED, UNDER_WAY, action, need
 from voicemind.table.events import News
 from voicemind.table.kinds.real_cards import commit_call, judge_call
 from voicemind.table.live import NEVER, Live
-from voicemind.table.permissions import A_CALL, OF_THIS_KIND, UNASKED, UNDER_WAY, need
 from voicemind.table.view import Ask, Phase
 
 

@@ -1,10 +1,9 @@
 """What is asked of the hub itself, and changes nothing in the game: questions, its voice, and its sleep."""
 
 from voicemind.commands import Command, Verb
-from voicemind.table.actions.registry import action, possible
+from voicemind.table.actions.permissions import Role, action, need, possible, situation
 from voicemind.table.events import News, Requested
 from voicemind.table.live import Live, Sleep
-from voicemind.table.permissions import Role, need, situation
 from voicemind.table.view import Phase
 
 

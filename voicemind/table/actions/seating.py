@@ -9,11 +9,19 @@ from voicemind.rules import Refused, Stage
 from voicemind.rules.progress import most_players
 from voicemind.table import names
 from voicemind.table.actions import games
-from voicemind.table.actions.registry import action
+from voicemind.table.actions.permissions import (
+    NO_LESSON,
+    OF_THIS_KIND,
+    UNASKED,
+    UNDER_WAY,
+    Role,
+    Situation,
+    action,
+    need,
+)
 from voicemind.table.events import News
 from voicemind.table.live import Live
 from voicemind.table.messages import Join, Welcome
-from voicemind.table.permissions import NO_LESSON, OF_THIS_KIND, UNASKED, UNDER_WAY, Role, Situation, need
 from voicemind.table.state import Question, Seat
 from voicemind.table.view import Ask
 
