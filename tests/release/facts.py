@@ -3,6 +3,7 @@
 Old recordings are compared with what these return today, so add to them, but change nothing that they return.
 """
 
+import copy
 import dataclasses
 import enum
 import inspect
@@ -73,6 +74,8 @@ def command_line():
     found = {}
     for name in ("", *hub.list_commands(root)):
         command = hub.resolve_command(root, [name])[1] if name else hub
+        command = copy.copy(command)
+        command._help_option = None  # Click keeps the first that it makes, perhaps for a test that had no parent.
         parameters = command.get_params(click.Context(command, root))
         arguments = [one for one in parameters if isinstance(one, click.Argument)]
         for one in parameters:

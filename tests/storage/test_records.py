@@ -77,7 +77,7 @@ def test_a_team_is_its_players_in_any_order_and_case(records):
         {"players": ()},
         {"face_down": True},
         {"house_rules": ("gentle",)},
-        {"mixed": True},
+        {"team_changed": True},
     ],
     ids=str,
 )

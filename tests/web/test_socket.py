@@ -68,7 +68,7 @@ def test_a_view_is_sent_only_when_it_has_changed(served):
 def test_lines_and_cues_reach_everyone_after_the_view_that_they_are_about(served):
     watcher = served.connect()
     watcher.sync()
-    served.runner._subscribers.insert(0, lambda _: (served.server.cue(Cue.JOIN), served.server.line(Line("Hi, Ana."))))
+    served.runner.subscribe(lambda _: (served.server.cue(Cue.JOIN), served.server.line(Line("Hi, Ana."))))
     served.connect().send("join", name="Ana")
     assert len(watcher.receive()["players"]) == 1
     assert watcher.receive() == {"type": "cue", "cue": "join"}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -91,7 +92,11 @@ class SpeechCache:
             self._wake()
         self._voice.close()
         self._thread.join()
-        self._work()  # If the thread died for good, this ends the orders that it left.
+        with self._change:
+            for order in chain(*self._orders):
+                if order.sound.set_running_or_notify_cancel():
+                    order.sound.set_result(_NOTHING)
+            self._orders = [deque() for _ in Urgency]
 
     def _key(self, phrase: Phrase) -> _Key:
         return phrase.words, round(phrase.pace * self._speed, 3)
@@ -115,23 +120,22 @@ class SpeechCache:
             if order.sound.set_running_or_notify_cancel():
                 sound = _NOTHING
                 try:
-                    sound = _NOTHING if self._closed else self._render(order)
+                    sound = self._render(order)
                 finally:  # All later speech waits for this phrase, so even a fault must give it an end.
                     order.sound.set_result(sound)
 
     def _next(self) -> _Order | None:
         with self._change:
-            while True:
+            while not self._closed:
                 self._follow_voice()
                 if orders := next(filter(None, self._orders), None):
                     return orders.popleft()
-                if self._closed:
-                    return None
                 if self._ahead and not self._failing:
                     return _Order(self._key(self._ahead.popleft()), keep=True)
                 self._idle = True
                 self._change.notify_all()
                 self._change.wait(1)  # A voice that has finished downloading tells nobody.
+        return None
 
     def _render(self, order: _Order) -> Samples:
         with self._change:
