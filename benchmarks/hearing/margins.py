@@ -1,7 +1,8 @@
 """Checks that no phrase spoken by the tests is marginal: python -m benchmarks.hearing.margins
 
 In a test with real sound, a phrase meets the voice detector's frames at any alignment. Here each is also made
-quieter, louder, slower, faster and noisier than any test makes it, and must be heard every time.
+quieter, louder, slower, faster and noisier than any test makes it, and must be heard every time. Half of the tries go
+through the resampler that a microphone's sound does, which dulls the highest frequencies.
 """
 
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ import soxr
 from tests.support import korean
 from tests.support.speech import CLEAR, MODELS, clearly
 from voicemind import language
+from voicemind.audio.blocks import resampler
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.choice import open_recognizer
 from voicemind.hearing.detector import FRAME
@@ -25,6 +27,8 @@ def variations(speech: Samples, count: int) -> Iterator[Samples]:
     for index in range(count):
         stretched = soxr.resample(speech, HEARING_RATE, HEARING_RATE * random.uniform(0.99, 1.01))
         sound = np.pad(stretched * random.uniform(0.3, 1.5), (HEARING_RATE + index * FRAME // count, HEARING_RATE))
+        if index % 4 >= 2:
+            sound = resampler(48_000, HEARING_RATE)(soxr.resample(sound, HEARING_RATE, 48_000))
         yield sound + index % 2 * 0.0003 * random.standard_normal(len(sound), np.float32)
 
 

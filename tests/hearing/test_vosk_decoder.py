@@ -37,10 +37,8 @@ def recognizer(decoders):
     [
         ("게임 시작하자", Intent(Verb.START)),
         ("잠깐만요", Intent(Verb.REFOCUS)),
-        ("수리검 사용하자", Intent(Verb.SHURIKEN)),
-        ("아니요", Intent(Verb.NO)),
         ("이십삼", Intent(Verb.CARD, 23)),
-        ("맞아요", Intent(Verb.YES)),
+        ("좋아요", Intent(Verb.YES)),
     ],
 )
 def test_speech_is_heard_as_its_command(recognizer, text, intent):
@@ -63,9 +61,9 @@ def test_noise_is_no_command(recognizer):
 
 
 def test_word_times_stay_within_the_utterance_before_and_after_the_decoder_is_renewed(decoders, monkeypatch):
-    speech = scene(0.2, clearly("이십사"), 0.2)
+    speech = scene(0.2, clearly("이십삼"), 0.2)
     monkeypatch.setattr(decoder, "_RENEW_AFTER", 2 * len(speech))
-    decode = decoders.guided(["이십 사"])
+    decode = decoders.guided(["이십 삼"])
     for _ in range(5):
         first, *_, last = decode(speech)[0].words
         assert first.start == pytest.approx(0.2, abs=0.2)

@@ -58,9 +58,9 @@ def room():
 
 @pytest.fixture
 def start_party(room, start_hub):
-    def start(*options):
+    def start(*options, speed=2):
         recording = parts.enter_context(room.recording())
-        options = ("--recognizer", "whisper", "--speed", 1.5, *options)  # These tests take as long as the hub talks.
+        options = ("--recognizer", "whisper", "--speed", speed, *options)  # A test takes as long as the hub talks.
         hub = start_hub(*options, quiet=False, env=room.env, seed=3)
         parts.callback(hub.stop)
         until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", FIRST_DOWNLOAD)

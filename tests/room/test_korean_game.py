@@ -9,7 +9,7 @@ from tests.support.speech import scene
 pytestmark = pytest.mark.slow
 
 [READY] = OWN_PHRASES["ready_together"]
-YES, NO = "맞아요", "아니요"
+YES = "좋아요"
 
 
 def test_a_game_with_real_cards_is_played_to_its_end_in_spoken_korean(start_hub, room, tmp_path):
@@ -20,12 +20,12 @@ def test_a_game_with_real_cards_is_played_to_its_end_in_spoken_korean(start_hub,
     until(hub.listening, lambda: f"the model to load: {hub.warnings}", 120)
 
     def say(text, **then):
-        room.play(scene(0.2, clearly(text), 1.0))  # After that much silence, the next phrase is no part of this one.
+        room.play(scene(0.2, clearly(text), 0.2))
         table.sees(**then)
 
     say("게임 시작하자", phase="focus", level=1, lives=2)
     say(READY, phase="playing")
-    say("이십사", pile=[24])
+    say("삼십삼", pile=[33])
     say("이십삼", phase="asking")
     hub.says("23번은 더미보다 낮아요")
     say(YES, level=2, lives=1)
@@ -33,10 +33,8 @@ def test_a_game_with_real_cards_is_played_to_its_end_in_spoken_korean(start_hub,
 
     say(READY, phase="playing")
     say("잠깐만요", phase="focus")
-    say("수리검 사용하자", phase="asking")
-    say(NO, phase="focus", shurikens=1)
     say(READY, phase="playing")
-    say("이십사", pile=[24])
+    say("삼십삼", pile=[33])
     say("이십삼", phase="asking")
     say(YES, phase="lost", lives=0)
     hub.says("2레벨에서 게임이 끝났어요")

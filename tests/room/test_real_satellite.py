@@ -41,12 +41,10 @@ def satellite(python, room, port):
             process.kill()
 
 
-def test_through_a_satellite_that_restarts_the_hub_hears_a_call_over_its_voice_and_never_itself(
-    python, room, start_party
-):
+def test_a_satellite_restarts_and_hears_a_call_over_the_hubs_voice_but_never_the_hub(python, room, start_party):
     port = free_port()
     with satellite(python, room, port):
-        party = start_party("--satellite", f"tcp://127.0.0.1:{port}")
+        party = start_party("--satellite", f"tcp://127.0.0.1:{port}", speed=1.5)
         ana, _ = party.join("Ana", "Ben")
         party.say("start game", "Level 1")
         party.recording.wait_for_quiet()

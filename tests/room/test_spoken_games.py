@@ -47,7 +47,7 @@ def test_a_game_with_real_cards_goes_by_voice_alone_through_a_mistake_and_a_shur
 
 
 def test_the_hub_obeys_none_of_its_own_suggestions(start_party):
-    party = start_party()
+    party = start_party(speed=1.5)  # Any faster, and it might not understand itself in any case.
     ana, _ = party.join("Ready", "Start game")
 
     for phase, command in ("lobby", None), ("focus", "start game"):
