@@ -20,7 +20,7 @@ def test_a_game_with_real_cards_is_played_to_its_end_in_spoken_korean(start_hub,
     until(hub.listening, lambda: f"the model to load: {hub.warnings}", 120)
 
     def say(text, **then):
-        room.play(scene(0.2, clearly(text), 0.2))
+        room.play(scene(1.0, clearly(text), 0.2))  # The recogniser is also given the room just before a phrase.
         table.sees(**then)
 
     say("게임 시작하자", phase="focus", level=1, lives=2)
