@@ -1,4 +1,4 @@
-"""Whether the hub hears itself, and whether it hears a player who speaks over it, in simulated rooms.
+"""Measures whether the hub hears itself, and whether it hears a player who speaks over it, in simulated rooms.
 
 Each room is run with WebRTC's canceller (AEC3) and with the hub's own, through the real utterance
 cutter and Whisper. The players are espeak-ng voices, or real ones if a corpus is given.
@@ -73,7 +73,7 @@ def in_turns(sounds: Sequence[Samples], after: float) -> Samples:
 
 
 def score(sound: Samples, wanted: Sequence[Intent], recognizer: Recognizer) -> str:
-    """The calls heard rightly and wrongly. The first turn is the hub's alone."""
+    """Count the calls heard rightly and wrongly. The first turn is the hub's alone."""
     turns: list[list[Intent]] = [[] for _ in range(len(wanted) + 2)]
     for heard in listen_to([sound], recognizer):
         turns[int(heard.began // _TURN)] += heard.intents

@@ -1,4 +1,4 @@
-"""A simulated loudspeaker, room and microphone, for the echo's benchmark and tests."""
+"""Simulates a loudspeaker, room and microphone, for the echo's benchmark and tests."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,13 +26,13 @@ class Acoustics:
 
 
 def loudness(samples: Samples) -> float:
-    """The root mean square of the parts that are not pauses."""
+    """Return the root mean square of the parts that are not pauses."""
     blocks = np.square(samples[: len(samples) // 160 * 160]).reshape(-1, 160).mean(axis=1)
     return float(np.sqrt(blocks[blocks > blocks.max() / 1000].mean()))
 
 
 def reverberate(samples: Samples, seconds: float, random: np.random.Generator) -> Samples:
-    """As loud as before, with as much in the reverberation as in the direct sound."""
+    """Add as much reverberation as there is direct sound, and keep the loudness."""
     times = np.arange(round(seconds * RATE) + 1) / RATE
     response = random.normal(size=len(times)) * 10 ** (-3 * times / max(seconds, 1e-3)) * (times > 0.003)
     response /= np.linalg.norm(response) + 1e-9
@@ -43,7 +43,7 @@ def reverberate(samples: Samples, seconds: float, random: np.random.Generator) -
 
 
 def microphone(hub: Samples, players: Samples, room: Acoustics, seed: int = 0) -> Samples:
-    """What is heard when the hub plays one track and the players, at `PLAYER`, say the other."""
+    """Return what is heard when the hub plays one track and the players, at `PLAYER`, say the other."""
     random = np.random.default_rng(seed)
     heard = reverberate(players, room.reverberation, random)
     heard += random.normal(size=len(hub)) * PLAYER * 10 ** (room.noise / 20)
@@ -69,7 +69,7 @@ def blocks(near: Samples, far: Samples) -> Iterator[Block]:
 
 
 def filtered(near: Samples, far: Samples) -> Samples:
-    """All that a new `EchoFilter` passes on."""
+    """Return all that a new `EchoFilter` passes on."""
     passed: list[Samples] = []
     echo = EchoFilter(lambda samples, _at: passed.append(samples))
     for block in blocks(near, far):

@@ -1,4 +1,4 @@
-"""How well, how soon and how cheaply the hub hears, beside plain whisper-base (30 s window, exact matching).
+"""Measures how well, soon and cheaply the hub hears, beside plain whisper-base (30 s window, exact matching).
 
 CORPUS is a folder of recordings with a manifest.tsv, as docs/hearing.md describes.
 """

@@ -49,7 +49,7 @@ def clips(corpus: Path) -> list[Clip]:
 
 
 def run(recognizer: str, models: Path, chosen: Sequence[Clip]) -> tuple[list[Outcome], float]:
-    """The outcomes, and the peak memory in MB."""
+    """Return the outcomes, and the peak memory in MB."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(_run, recognizer, models, chosen).result()
 

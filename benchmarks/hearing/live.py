@@ -1,4 +1,4 @@
-"""The real hub in a virtual room: how soon a called card reaches a phone, and what listening costs."""
+"""Measures how soon a called card reaches a phone, and what listening costs, with the real hub in a virtual room."""
 
 import tempfile
 import time
@@ -51,7 +51,7 @@ def live(recognizer: str, models: Path, calls: Sequence[Clip], idle: float) -> d
 
 
 def hour(recognizer: str, models: Path, calls: Sequence[Clip]) -> dict[str, str]:
-    """An hour of a quiet room with a call each minute, as fast as it can be heard."""
+    """Measure memory over an hour of a quiet room with a call each minute, fed as fast as it can be heard."""
     phrasebook = Phrasebook(language.load("en"))
     ear = open_recognizer(recognizer, phrasebook, models=models, data=None, model=None, report=print)
     sounds = [_sound(call) for call in calls[:10]]
@@ -62,7 +62,7 @@ def hour(recognizer: str, models: Path, calls: Sequence[Clip]) -> dict[str, str]
 
 
 def _delay(room: VirtualRoom, hub: Hub, phone: Phone, call: Clip) -> float | None:
-    """None if the card did not land."""
+    """Return the seconds from the end of the call to its card on the phone, or None if it did not land."""
     if phone.view["phase"] != "playing":
         hub.type("we're ready")
         phone.sees(phase="playing")
@@ -88,7 +88,7 @@ def _delay(room: VirtualRoom, hub: Hub, phone: Phone, call: Clip) -> float | Non
 
 
 def _end_of_speech(sound: Samples) -> float:
-    """Seconds to the last 10 ms within 30 dB of the loudest."""
+    """Return the seconds to the last 10 ms within 30 dB of the loudest."""
     power = np.mean(sound[: len(sound) // 160 * 160].reshape(-1, 160) ** 2, axis=1)
     return float(np.flatnonzero(power > power.max() / 1000)[-1] + 1) / 100
 

@@ -1,4 +1,4 @@
-"""How soon a card's tick and its number are heard: python -m benchmarks.speaking [VOICE]...
+"""Measures how soon a card's tick and its number are heard: python -m benchmarks.speaking [VOICE]...
 
 The sound goes through the hub's own output into the virtual room, and the hub's own microphone hears it there.
 Beside that stands what rendering on demand would add.
@@ -9,13 +9,13 @@ import os
 import random
 import time
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import psutil
 
 from tests.support.hub import until
 from tests.support.room import VirtualRoom
+from tests.support.speech import MODELS
 from voicemind import language
 from voicemind.audio.local import LocalRoom
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Samples
@@ -25,7 +25,6 @@ from voicemind.speaking.speaker import Speaker
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import open_voice, recite
 
-MODELS = Path(__file__).parents[2] / "models"
 ENGLISH = language.load("en")
 AUDIBLE = 0.02
 
@@ -53,7 +52,7 @@ def onset(blocks: list[tuple[float, Samples]], rate: int) -> float:
 
 
 def number_after_tick(blocks: list[tuple[float, Samples]]) -> float:
-    """The tick is known to the sample, so whatever is left without it is the number."""
+    """Return the seconds from the tick to the number, which is what is left when the tick is subtracted."""
     sound = np.concatenate([block for _, block in blocks])
     tick = compose(Cue.CARD)
     sound = sound[np.argmax(np.abs(sound) > AUDIBLE) - np.argmax(np.abs(tick) > AUDIBLE) :]
@@ -62,7 +61,7 @@ def number_after_tick(blocks: list[tuple[float, Samples]]) -> float:
 
 
 def lay(speaker: Speaker, tap: Tap, card: int) -> tuple[float, float, float]:
-    """Seconds until the tick leaves the speaker, until it is in the room, and until the number is."""
+    """Return the seconds until the tick leaves the speaker, until it is in the room, and until the number is."""
     speaker.hush()
     time.sleep(0.3 + random.random() / 50)
     tap.pulled.clear()

@@ -1,4 +1,4 @@
-"""Whether the hub's teens and tens can be confused: python -m benchmarks.speaking.clarity [VOICE]...
+"""Measures whether the hub's teens and tens can be confused: python -m benchmarks.speaking.clarity [VOICE]...
 
 Plain whisper-base stands in for a player: no prompt, no phrases. It hears 13 to 19 and 30 to 90 with reverberation and
 pink noise, as bare words and as the hub says them. The hub's own recogniser has no part in it.
@@ -8,11 +8,11 @@ import argparse
 import re
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 import soxr
 
+from tests.support.speech import MODELS
 from voicemind import language
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Samples
 from voicemind.hearing import models
@@ -20,7 +20,6 @@ from voicemind.hearing.whisper.model import WhisperModel
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import open_voice, recite
 
-MODELS = Path(__file__).parents[2] / "models"
 ENGLISH = language.load("en")
 PAIRS = {teen: teen % 10 * 10 for teen in range(13, 20)}
 TWINS = PAIRS | {ten: teen for teen, ten in PAIRS.items()}
@@ -46,7 +45,7 @@ def first_number(text: str) -> int | None:
 
 
 def understood(text: str) -> int | None:
-    """The card that a player takes it for who has met the endings: "one three" makes a teen, and "exactly" a ten."""
+    """Return the card as heard by a player who knows that "one three" marks a teen, and "exactly" a ten."""
     number = first_number(text)
     if number not in TWINS:
         return number
@@ -58,7 +57,7 @@ def understood(text: str) -> int | None:
 
 
 def in_a_kitchen(sound: Samples, seed: int, decibels: float = 5) -> Samples:
-    """With 0.4 s of reverberation, and pink noise that far below the speech."""
+    """Add 0.4 s of reverberation, and pink noise that far below the speech."""
     chance = np.random.default_rng(seed)
     length = int(0.4 * SPEAKING_RATE)
     walls = chance.normal(size=length) * np.exp(np.linspace(0, -7, length))

@@ -18,7 +18,7 @@ FORMAT = "--format=s16le --channels=1"
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    """It pins an old `wyoming`, so it needs an environment of its own."""
+    """Install the satellite in an environment of its own, because it pins an old `wyoming`."""
     folder = tmp_path_factory.mktemp("satellite")
     venv.create(folder, with_pip=True, symlinks=True)
     python = folder / "bin" / "python"

@@ -57,7 +57,7 @@ class Listening:
         return heard
 
     def spans(self):
-        """Each phrase that was heard clear of any cue: its words, and when it began and ended."""
+        """Return the words, start and end of each phrase that was heard clear of any cue."""
         words = {level: words for words, level in self.voice.levels.items()}
         edges = [0, *np.flatnonzero(np.diff(self.sound)) + 1, len(self.sound)]
         return [
