@@ -1,6 +1,6 @@
 """Measures how well, soon and cheaply the hub hears, beside plain whisper-base (30 s window, exact matching).
 
-CORPUS is a folder of recordings with a manifest.tsv, as docs/hearing.md describes.
+CORPUS is a folder of recordings with a manifest.tsv, as docs/benchmarks.md describes.
 """
 
 import random

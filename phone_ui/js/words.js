@@ -30,7 +30,7 @@ export function t(key, values = {}) {
 }
 
 /**
- * The hub's table of commands, which comes with the words, in the order of the menu.
+ * The menu's rows of the hub's table of commands, which come with the words.
  * @returns {{type: string, place: string, topics: string[], optional: boolean, switch: boolean}[]}
  */
 export const commandRows = () => words.commands;

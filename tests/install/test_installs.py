@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.hub import play_level, until
 from tests.support.room import VirtualRoom
-from tests.support.speech import scene
+from tests.support.speech import clearly, scene
 from voicemind.hearing import models
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
@@ -92,12 +92,9 @@ def test_from_a_git_url_with_pip_it_serves_the_page_and_hears_and_speaks(install
         ana, ben = hub.phone("Ana"), hub.phone("Ben")
         until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", 180)
 
-        def say(text):
-            recording.wait_for_quiet(0.8)
-            room.play(0.6 * scene(0.1, text, 0.1, voice="en-us+m3"))
-            return len(recording.samples)
-
-        since = say("start game")
+        recording.wait_for_quiet()
+        room.play(scene(0.1, clearly("start game"), 0.1))
+        since = len(recording.samples)
         ana.sees(phase="focus")
         until(lambda: recording.loud_seconds(since) > 1.5, "the hub's voice, which outlasts any cue")
         play_level(ana, ben)

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs
 import msgspec
 from flask import Flask, Response, abort, jsonify, request
 
-from voicemind.commands import Verb
+from voicemind.commands import Place, Verb
 from voicemind.language.wording import Wording
 from voicemind.web import limits
 from voicemind.web.address import Invite
@@ -108,7 +108,7 @@ class App(Flask):
         return self._with_status(page, reason) if reason else page
 
     def _words(self) -> dict[str, object]:
-        rows = [{"type": verb.message_type, **asdict(verb.row)} for verb in Verb]
+        rows = [{"type": verb.message_type, **asdict(verb.row)} for verb in Verb if verb.row.place is not Place.OWN]
         return {**self._wording.page(), "language": self._wording.language.code, "commands": rows}
 
     def _invitation(self) -> dict[str, str]:
