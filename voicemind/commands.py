@@ -63,7 +63,7 @@ class Row:
 
 
 class Verb(StrEnum):
-    """The values are public: `voicemind hear` prints them, and the socket takes them. The menu keeps this order."""
+    """Every command with its row, in the menu's order. The names are public, on the socket and in `voicemind hear`."""
 
     row: Row
 

@@ -83,8 +83,8 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
             elif sys.stdin.isatty():
                 print(wording.line("refused.not_understood"), file=sys.stderr)
 
-        diary = _Diary()
-        feed.subscribe(diary.note)
+        phase_log = _PhaseLog()
+        feed.subscribe(phase_log.note)
         feed.subscribe(records.on_update)  # Before the announcer, which tells of a record that has just fallen.
         announcer = Announcer(runner, feed, Narrator(wording, invite, records), server, console.print, sound.speaker)
         server.start(runner, wording, invite, listening=sound.listening, say=say, render=sound.render_private)
@@ -101,7 +101,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
                 time.sleep(0.2)
             return over
 
-        if not wait(NOBODY_CAME) and not (diary.anyone_came or options.deck or options.appliance):
+        if not wait(NOBODY_CAME) and not (phase_log.anyone_came or options.deck or options.appliance):
             logs.report(invite.usual_causes())
         wait(float("inf"))
         if watchdog.failed:
@@ -140,7 +140,7 @@ def _banner(invite: Invite) -> str:
     return "\n".join([*lines, "Whatever you can say, you can also type here. Ctrl-C stops the hub.", ""])
 
 
-class _Diary:
+class _PhaseLog:
     """Logs each change of phase, which is enough to follow a bug report and gives no card away."""
 
     def __init__(self) -> None:

@@ -39,5 +39,5 @@ def take_late(live: Live, command: Command) -> None:
 
 
 def note_refocus(live: Live, command: Command) -> None:
-    """Make late all that began before this refocus, even within a focus, where the view's `round` does not change."""
+    """Treat earlier speech as late from now on. Within a focus no new round begins, which would otherwise do that."""
     live.round.since = max(live.round.since, command.began)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Kind(ABC):
-    """A kind keeps no state. The hooks that have a body are those of a face-up game."""
+    """Says how one kind of game differs from the others. It keeps no state, and its defaults are for a face-up game."""
 
     anyone_may_act = False  # A page with no seat may send commands.
     keeps_mistake = False  # The last mistake stays in the views while more cards leave the hands.
