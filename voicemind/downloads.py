@@ -6,11 +6,9 @@ All work happens under `.partial/` beside the target, which then appears by one 
 import errno
 import hashlib
 import logging
-import multiprocessing
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -102,6 +100,8 @@ def _locked_work_folder(target: Path, report: Report) -> Iterator[Path]:
 
 def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = PATIENCE) -> None:
     """Download `file` with a progress bar, and check its sha256. Give up on `patience` seconds of silence."""
+    import multiprocessing.pool
+
     import pooch
     import requests
 
@@ -110,7 +110,7 @@ def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = P
     download = pooch.HTTPDownloader(progressbar=True, timeout=patience, chunk_size=64 * 1024)
     try:
         # No socket timeout covers a hanging name look-up, so the first contact is on a thread that can be left behind.
-        with ThreadPool(1) as pool:
+        with multiprocessing.pool.ThreadPool(1) as pool:
             pool.apply_async(download, (url, None, None), {"check_only": True}).get(patience)
         report(f"Downloading {file.name}. This happens once.")
         pooch.retrieve(url, sha256, file.name, file.parent, downloader=download)
