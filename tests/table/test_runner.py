@@ -60,3 +60,8 @@ def test_after_a_fault_the_table_goes_on_from_what_everyone_last_saw(monkeypatch
     answers, updates = run(Join("Ana"), Join("Ben"), typed(Verb.START), typed(Verb.REFOCUS))
     view = updates[-1].views[None]
     assert (answers[-1], view.phase, [one.connected for one in view.players]) == (Refusal("fault"), "focus", [True] * 2)
+
+
+def test_a_join_that_is_rolled_back_by_a_fault_in_saving_is_not_welcomed():
+    answers, updates = run(Join("Ana"), Join("Ben"), save=lambda state: bool(1 / (2 - len(state.seats))))
+    assert (answers[-1], len(updates[-1].views[None].players)) == (Refusal("fault"), 1)

@@ -74,8 +74,8 @@ class Runner:
         now = time.monotonic()
         result: Answer = Refusal("fault")
         try:
-            result, events = self._table.step(message, now)
-            events = (*events, *self._keep())
+            outcome, events = self._table.step(message, now)
+            result, events = outcome, (*events, *self._keep())
         except Exception:
             # One fault must not end the evening: go on from the last state that everyone saw.
             _log.exception("The table failed on a %s", type(message).__name__)
