@@ -90,7 +90,7 @@ class Live:
         self.listener = Listener(self, self.sent.put, detect)
         self._at = 0.0
 
-    def recognize(self, speech):
+    def recognize(self, speech, context=None):
         self.reading.put(None)
         assert self.let.wait(30)
         reading = self.tones.recognize(speech)

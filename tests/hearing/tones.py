@@ -30,7 +30,7 @@ class ToneRecognizer:
     def __init__(self):
         self.read = []
 
-    def recognize(self, speech):
+    def recognize(self, speech, context=None):
         frames = speech[: len(speech) // FRAME * FRAME].reshape(-1, FRAME)
         pitches = [round(np.abs(np.fft.rfft(frame)).argmax() / _STEP) for frame in frames if detect(frame)]
         text = " ".join(WORDS[pitch - 1] for pitch, run in groupby(pitches) if len(list(run)) > 1)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Heard, SpeechBegan
+from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.detector import Detector
 from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.recognizer import Reading, Recognizer
@@ -26,7 +27,8 @@ class Listener:
     def __init__(
         self, recognizer: Recognizer, send: Callable[[SpeechBegan | Heard], None], detect: Detector | None = None
     ) -> None:
-        self._recognizer = recognizer
+        self.recognizer = recognizer  # Any thread may replace these two. The next utterance is read with the new ones.
+        self.context = ANY_MOMENT
         self._send = send
         self._cutter = Cutter(detect)
         self._waiting: deque[Cut] = deque()
@@ -85,16 +87,18 @@ class Listener:
     def _recognize(self, speech: Samples) -> Reading:
         """Read the speech, or return no command on a fault, which must not leave the hub deaf or the table waiting."""
         try:
-            return self._recognizer.recognize(speech)
+            return self.recognizer.recognize(speech, self.context)
         except Exception as error:  # Its message may name a card, so only its type is logged.
-            _log.error("%s failed on an utterance with %s.", self._recognizer.name, type(error).__name__)
+            _log.error("%s failed on an utterance with %s.", self.recognizer.name, type(error).__name__)
             return Reading()
 
 
-def listen_to(recording: Iterable[Samples], recognizer: Recognizer, detect: Detector | None = None) -> Iterator[Heard]:
+def listen_to(
+    recording: Iterable[Samples], recognizer: Recognizer, detect: Detector | None = None, context: Context = ANY_MOMENT
+) -> Iterator[Heard]:
     """Yield what a `Listener` would hear in a recording if it never fell behind. Times count from its start."""
     heard: deque[Heard] = deque()
-    interpreter = Interpreter(recognizer.recognize, heard.append)
+    interpreter = Interpreter(lambda speech: recognizer.recognize(speech, context), heard.append)
     for cut in _cuts(recording, Cutter(detect)):
         if isinstance(cut, Ended | Settled):
             interpreter.take(cut)

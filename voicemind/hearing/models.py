@@ -61,6 +61,13 @@ WHISPERS = {
             "e37978b90ca9030d5170a5c07aadb050351a65bb",
         ),
         WhisperDownload(
+            "whisper-base.en",
+            290_401_888,
+            "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5",
+            "the usual one for English",
+            "911407f4214e0e1d82085af863093ec0b66f9cd6",
+        ),
+        WhisperDownload(
             "whisper-small",
             966_995_080,
             "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from voicemind.audio.sound import Samples
 from voicemind.commands import Intent, Verb
+from voicemind.hearing.context import ANY_MOMENT, Context
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,7 @@ def cards_in(intents: Iterable[Intent]) -> list[int]:
 class Recognizer(Protocol):
     name: str
 
-    def recognize(self, speech: Samples) -> Reading:
+    def recognize(self, speech: Samples, context: Context = ANY_MOMENT) -> Reading:
         """Read one whole utterance at `HEARING_RATE`. Only one thread calls this."""
 
     def can_hear(self, phrase: str) -> bool:

@@ -7,6 +7,7 @@ from statistics import median
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.downloads import Report
+from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.models import WHISPERS
 from voicemind.hearing.recognizer import Reading, Recognizer
 
@@ -29,9 +30,9 @@ class TimedRecognizer:
         self._times: deque[float] = deque(maxlen=_SAMPLE)
         self._told = False
 
-    def recognize(self, speech: Samples) -> Reading:
+    def recognize(self, speech: Samples, context: Context = ANY_MOMENT) -> Reading:
         began = self._clock()
-        reading = self._recognizer.recognize(speech)
+        reading = self._recognizer.recognize(speech, context)
         if not self._told and len(speech) <= _CALL_LENGTH:
             self._times.append(self._clock() - began)
             if len(self._times) == _SAMPLE and median(self._times) > TOO_SLOW:

@@ -5,6 +5,7 @@ from pathlib import Path
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.downloads import Report
 from voicemind.errors import Problem
+from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.vosk.decoder import KaldiDecoders
 from voicemind.hearing.vosk.grammar import Grammar
@@ -36,7 +37,7 @@ class VoskRecognizer:
         self._free = decoders.free()
         self._guided = decoders.guided(self._grammar.sentences())
 
-    def recognize(self, speech: Samples) -> Reading:
+    def recognize(self, speech: Samples, context: Context = ANY_MOMENT) -> Reading:
         if len(speech) < _SHORTEST or not speech.any():
             return Reading()
         guided = (self._guided or self._free)(speech)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.whisper.matcher import Matcher
 from voicemind.hearing.whisper.model import Encoded, WhisperModel
@@ -41,7 +42,7 @@ class WhisperRecognizer:
     def can_hear(self, phrase: str) -> bool:
         return True
 
-    def recognize(self, speech: Samples) -> Reading:
+    def recognize(self, speech: Samples, context: Context = ANY_MOMENT) -> Reading:
         if len(speech) > _LONGEST or not speech.any():
             return Reading()
         hiss = np.random.default_rng(0).standard_normal(len(speech), np.float32)
