@@ -1,9 +1,22 @@
 """Holds all that hearing may know of the game, which is only what the whole table can see."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from voicemind.commands import Intent
-from voicemind.table.view import Ask, Phase
+from voicemind.rules.progress import CARDS
+from voicemind.table.actions.outlook import might_be_allowed
+from voicemind.table.kinds import calls_follow_pile
+from voicemind.table.view import Ask, Phase, View
+
+_HIGHEST = max(CARDS)
+_TOO_SOON = 0.5  # The share of calls that may be any card above the pile. A card called far too soon is a real move.
+_PASSED = 0.25  # A passed card's chance, against one called too soon. People repeat calls, and real cards get skipped.
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,9 +28,48 @@ class Context:
     real_cards: bool = False
     names: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, view: View) -> Self:
+        """Return what a view tells hearing. It reads no hand, so every client's view gives the same."""
+        telling = calls_follow_pile(view)
+        return cls(
+            phase=view.phase,
+            question=view.question,
+            top=max(view.pile, default=0) if telling else None,
+            # The lesson's deals are stacked, so their size says nothing about the lowest card.
+            cards_left=view.cards_left if telling and view.lesson is None else None,
+            real_cards=bool(view.deck),
+            names=tuple(player.name for player in view.players),
+        )
+
     def allows(self, intent: Intent) -> bool:
-        """Return whether the table could act on this command now."""
-        return True
+        """Return whether the table could act on this command now. Whatever is unknown is taken to allow it."""
+        if self.phase is None:
+            return True
+        return intent.verb in might_be_allowed(self.phase, self.question, real_cards=self.real_cards)
+
+    def card_odds(self) -> NDArray[np.float64]:
+        """Return, by card, how much likelier it is to be called than if nothing were known.
+
+        The odds of the hundred cards are all above 0, and average 1. The array is shared, so it is read-only.
+        """
+        if self.phase is not Phase.PLAYING or self.top is None:
+            return _card_odds(0, 0)
+        return _card_odds(self.top, self.cards_left or 0)
 
 
 ANY_MOMENT = Context()
+
+
+@lru_cache(maxsize=256)
+def _card_odds(top: int, held: int) -> NDArray[np.float64]:
+    odds = np.ones(_HIGHEST + 1)
+    if above := [card for card in CARDS if card > top]:
+        odds[CARDS.start : above[0]] = _PASSED
+        # A count that cannot be true says nothing. With real cards, it is only as good as the players' calls.
+        if 0 < held <= len(above):
+            lowest = np.array([comb(_HIGHEST - card, held - 1) / comb(len(above), held) for card in above])
+            odds[above] += (1 - _TOO_SOON) / _TOO_SOON * len(above) * lowest
+        odds[CARDS.start :] /= odds[CARDS.start :].mean()
+    odds.flags.writeable = False
+    return odds

@@ -29,13 +29,14 @@ def hear(live: Live, heard: Heard) -> None:
 def obey(live: Live, command: Command) -> Refusal | None:
     if not _wake_for(live, command):
         return Refusal("asleep")
-    command = replace(command, intent=live.kind.meant(live, command.intent))
+    now = situation(live)
+    command = replace(command, intent=now.kind.meant(now, command.intent))
     verb = command.intent.verb
     role = Role.VOICE if command.spoken else role_of(live, command.phone)
     try:
         if late_speech.is_late(live, command):
             late_speech.take_late(live, command)
-        elif reason := obstacle(verb, role, situation(live)):
+        elif reason := obstacle(verb, role, now):
             raise Refused(reason)
         elif ACTIONS[verb].waits_for_held_cards and any(held.began <= command.began for held in live.arbiter.held):
             live.deferred.setdefault(verb, replace(command, round=None))

@@ -14,6 +14,7 @@ from voicemind.table.state import Seat, State
 from voicemind.table.view import Phase
 
 if TYPE_CHECKING:
+    from voicemind.table.actions.permissions import Situation
     from voicemind.table.live import Live
 
 
@@ -65,7 +66,7 @@ class Kind(ABC):
         """Return whether those at the table are those who played the last game."""
         return True
 
-    def meant(self, live: Live, intent: Intent) -> Intent:
+    def meant(self, now: Situation, intent: Intent) -> Intent:
         """Return what the intent means in this kind of game."""
         return intent
 

@@ -18,6 +18,7 @@ from voicemind.table.state import Seat, State
 from voicemind.table.view import Phase
 
 if TYPE_CHECKING:
+    from voicemind.table.actions.permissions import Situation
     from voicemind.table.live import Live
 
 SAID_WHILE_TAPPING = 1.5  # People say their card as they tap it, and the tap comes first.
@@ -46,11 +47,11 @@ class WithPhones(Kind):
     def has_same_team(self, live: Live) -> bool:
         return live.game.hands.keys() == {seat.id for seat in live.state.seats}
 
-    def meant(self, live: Live, intent: Intent) -> Intent:
+    def meant(self, now: Situation, intent: Intent) -> Intent:
         """Take "no, thirteen" as a no, or else as taking back the card that the hub misheard."""
         if intent.verb is not Verb.CORRECT:
             return intent
-        return Intent(Verb.NO) if live.state.ask else Intent(Verb.UNDO) if live.state.undo else intent
+        return Intent(Verb.NO) if now.ask else Intent(Verb.UNDO) if now.undo else intent
 
     def readied_by(self, live: Live, command: Command) -> Iterable[int]:
         if not command.spoken:

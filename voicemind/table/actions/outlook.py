@@ -1,0 +1,57 @@
+"""Works out from the actions' preconditions what a voice might be allowed, when only part of the situation is known."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+
+from voicemind.commands import Intent, Verb
+from voicemind.table.actions.permissions import ACTIONS, Role, Situation
+from voicemind.table.kinds import face_up_and_down
+from voicemind.table.view import Ask, Phase
+
+
+@cache
+def might_be_allowed(phase: Phase, ask: Ask | None, *, real_cards: bool) -> frozenset[Verb]:
+    """Return the spoken commands that some table in this phase would take. While asking, None is any question."""
+    asks: list[Ask | None] = [None] if phase is not Phase.ASKING else [ask] if ask else [*Ask]
+    situations = [now for one in asks for now in _extremes(phase, one, real_cards=real_cards)]
+    allowed = {verb for verb in Verb if _each_need_can_be_met(verb, situations)}
+    return frozenset(
+        verb for verb in Verb if any(now.kind.meant(now, Intent(verb)).verb in allowed for now in situations)
+    )
+
+
+def _each_need_can_be_met(verb: Verb, situations: list[Situation]) -> bool:
+    action = ACTIONS[verb]
+    return any(action.who(Role.VOICE, now) for now in situations) and all(
+        any(need(now, verb) is None for now in situations) for need in action.needs
+    )
+
+
+def _extremes(phase: Phase, ask: Ask | None, *, real_cards: bool) -> Iterator[Situation]:
+    """Yield the situations in which all that is unknown is true, and those in which it is all false.
+
+    They stand in for thousands of mixtures, because no single need asks for one unknown to be true and another false.
+    """
+    game = phase is not Phase.LOBBY
+    under_way = phase in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING)
+    for kind, unknown in product(face_up_and_down(real_cards=real_cards), (False, True)):
+        on_phones = unknown and not real_cards
+        yield Situation(
+            phase=phase,
+            under_way=under_way,
+            ask=ask,
+            kind=kind,
+            turning=unknown and real_cards,
+            lesson=on_phones and under_way,
+            shurikens=unknown and game,
+            undo=unknown and game,
+            away=on_phones,
+            missed=on_phones,
+            deserted=on_phones,
+            resumed=unknown,
+            bots=unknown,
+            room=unknown,
+            levels_done=unknown and game,
+            house_rules=unknown,
+        )
