@@ -31,6 +31,9 @@ def verdict(first, primed=None, plain=None, noisy=False):
         ("41 42 41 42 41", "41 42"),
         ("seventy seven", "seventy seven"),
         ("sixty six", "sixty six"),
+        ("7, 7.", "7, 7."),
+        ("7. 7.", "7."),
+        ("7 7 7 7", "7"),
         ("forty forty-one", "forty forty-one"),
         ("41 40", "41 40"),
         ("forty one forty two", "forty one forty two"),
@@ -53,6 +56,15 @@ def test_talk_puts_no_card_forward(text):
     assert not any(character.isdigit() for character in " ".join(MATCHER.shortlist(look({text: 0.5}))))
 
 
+@pytest.mark.parametrize(("text", "card"), [("2, 7", "27."), ("13, 1-3", "13."), ("30, exactly.", "30.")])
+def test_a_card_that_is_spelled_out_is_put_forward_first(text, card):
+    assert MATCHER.shortlist(look({text: 0.5}))[0] == card
+
+
+def test_words_that_only_sound_like_two_digits_do_not_put_that_card_forward():
+    assert "12." not in MATCHER.shortlist(look({"one to": 0.5}))
+
+
 def test_nothing_that_ends_a_game_is_put_forward():
     assert "Quit game." not in MATCHER.shortlist(look({"great game": 0.5}))
 
@@ -66,7 +78,9 @@ def test_spellings_of_one_card_pool_their_probability():
     assert at_once({"4.": 0.2, "Four.": 0.2, "for": 0.1, "more": 0.05}).intents == (Intent(Verb.CARD, 4),)
 
 
-@pytest.mark.parametrize("guesses", [{"five": 0.2}, {"five": 0.5, "fine": 0.3}, {"six eight": 0.9}, {"wow": 0.9}])
+@pytest.mark.parametrize(
+    "guesses", [{"five": 0.2}, {"five": 0.5, "fine": 0.3}, {"play six, play eight": 0.9}, {"wow": 0.9}]
+)
 def test_a_weak_disputed_or_clipped_guess_is_not_sure(guesses):
     assert at_once(guesses) is None
 

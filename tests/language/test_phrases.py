@@ -7,8 +7,10 @@ from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
+from voicemind.speaking.pronunciation import Pronouncer
 
 ENGLISH = Phrasebook(language.load("en"))
+KOREAN = Phrasebook(language.load("ko"))
 BOOKS = [Phrasebook(language.load(code)) for code in language.codes()]
 every_language = pytest.mark.parametrize("book", BOOKS, ids=language.codes())
 phrases = st.sampled_from(sorted(ENGLISH.phrases))
@@ -114,7 +116,26 @@ def test_talk_gives_nothing(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["0", "101", "-5", "1000", "1.5", "10:30", "$5", "50%", "2nd", "four two", "100 and 1"]
+    "text",
+    [
+        "0",
+        "101",
+        "-5",
+        "1000",
+        "1.5",
+        "10:30",
+        "$5",
+        "50%",
+        "2nd",
+        "100 and 1",
+        "2.7",
+        "13.14",
+        "1.313",
+        "13:13",
+        "1313",
+        "zero",
+        "oh seven",
+    ],
 )
 def test_a_number_that_is_no_card_gives_nothing(text):
     assert ENGLISH.parse(text) == ()
@@ -124,6 +145,118 @@ def test_calls_in_one_breath_all_count():
     assert ENGLISH.parse("forty-one, forty-two") == cards(41, 42)
     assert ENGLISH.parse("forty, forty-one") == cards(40, 41)
     assert ENGLISH.parse("fifty-one. Stop!") == (*cards(51), Intent(Verb.REFOCUS))
+
+
+def test_calls_in_one_breath_come_lowest_first():
+    assert ENGLISH.parse("forty-five thirty-one") == KOREAN.parse("사십오 삼십일") == cards(31, 45)
+    assert ENGLISH.parse("forty, twelve") == cards(12, 40)
+    assert ENGLISH.parse("I play seven, I play two") == cards(2, 7)
+    assert ENGLISH.parse("45, 31, stop") == (*cards(31, 45), Intent(Verb.REFOCUS))
+
+
+def test_a_teen_beside_its_ten_lays_neither():
+    assert ENGLISH.parse("thirty, thirteen") == ENGLISH.parse("19, 90") == ()
+
+
+def test_every_card_is_understood_digit_by_digit():
+    for card in range(10, 101):
+        for gap in (" ", ", ", "-"):
+            assert ENGLISH.parse(gap.join(str(card))) == cards(card)
+
+
+@pytest.mark.parametrize(
+    ("text", "intents"),
+    [
+        ("Two, seven", cards(27)),
+        ("four two", cards(42)),
+        ("seven seven", cards(77)),
+        ("three oh", cards(30)),
+        ("three zero", cards(30)),
+        ("one zero zero", cards(100)),
+        ("I play two seven", cards(27)),
+        ("no, two seven", (Intent(Verb.CORRECT, 27),)),
+        ("twenty-seven, two seven", cards(27)),
+        ("two seven, stop", (*cards(27), Intent(Verb.REFOCUS))),
+        ("five, oh wait", (*cards(5), Intent(Verb.REFOCUS))),
+    ],
+)
+def test_digits_in_one_breath_are_one_card(text, intents):
+    assert ENGLISH.parse(text) == intents
+
+
+def test_no_three_digits_but_those_of_100_are_a_command():
+    assert [number for number in range(1000) if ENGLISH.parse(" ".join(f"{number:03}"))] == [100]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "one two three four",
+        "two seven two seven",
+        "two twenty-seven",
+        "two thirty",
+        "two hundred",
+        "a hundred one",
+        "twelve five",
+        "twenty-one two",
+        "forty-two seven",
+        "forty-five, oh",
+        "thirty-three, oh",
+        "thirteen, one four",
+        "I play one two three",
+        "no, one two three",
+    ],
+)
+def test_a_digit_that_runs_into_another_number_lays_nothing(text):
+    assert ENGLISH.parse(text) == ENGLISH.parse(text, by_ear=True) == ()
+
+
+@pytest.mark.parametrize("text", ["for two", "one to", "won one", "to too", "no, for one", "ate two"])
+def test_sound_alikes_make_no_card_digit_by_digit(text):
+    assert ENGLISH.parse_transcript(text) == ()
+
+
+@pytest.mark.parametrize("text", ["오이", "이사", "사이", "구이", "이 칠", "사 이 번", "일 이 삼"])
+def test_korean_digits_side_by_side_lay_nothing(text):
+    assert KOREAN.parse(text, by_ear=True) == ()
+
+
+def test_a_korean_card_may_be_said_twice_or_in_parts():
+    assert KOREAN.parse("칠, 칠") == cards(7)
+    assert KOREAN.parse("이 십 칠") == cards(27)
+
+
+@every_language
+def test_every_card_is_understood_as_the_hub_says_it_in_every_phrase_that_takes_one(book):
+    pronouncer, one = Pronouncer(book.language), book.spellings(99)[0]
+    frames = {phrase: intent.verb for phrase, intent in book.phrases.items() if intent.number == 99 and one in phrase}
+    assert set(frames.values()) == {Verb.CARD, Verb.CORRECT}
+    for card in range(1, 101):
+        [said] = pronouncer.phrases(f"{card}.")
+        for frame, verb in frames.items():
+            assert book.parse(frame.replace(one, said.words)) == (Intent(verb, card),)
+
+
+def test_the_hubs_way_with_a_card_is_understood_from_its_own_data():
+    korean = language.load("ko")
+    book = Phrasebook(language.Language("ko", {**korean.data, "voice": {"cards": {"30": "딱 30"}}}))
+    assert book.parse("딱 삼십 낼게요") == cards(30)
+
+
+@pytest.mark.parametrize(
+    ("text", "card"),
+    [*((text, 13) for text in ("13, 1-3", "13, 13", "13.13", "13,13.", "13.1.3", "13.1-3")), ("30, exactly.", 30)],
+)
+def test_the_hubs_way_with_a_card_is_understood_as_whisper_writes_it(text, card):
+    assert ENGLISH.parse(text) == cards(card)
+    assert ENGLISH.parse(f"No, {text}") == (Intent(Verb.CORRECT, card),)
+
+
+def test_every_way_to_say_a_card_is_listed_and_the_usual_one_is_first():
+    assert ENGLISH.spellings(13) == ("thirteen",)
+    assert ENGLISH.ways_to_say(13) == ("thirteen", "one three", "thirteen one three")
+    assert ENGLISH.ways_to_say(30) == ("thirty", "three zero", "three oh", "thirty exactly")
+    assert {f"I play {way}" for way in ENGLISH.ways_to_say(30)} <= ENGLISH.phrases.keys()
 
 
 def test_the_hubs_name_marks_a_command_as_addressed_to_it():

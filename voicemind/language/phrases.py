@@ -5,25 +5,32 @@ laying a card. Text is compared without its spaces, which recognisers and typist
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.language import Language
 from voicemind.language.meanings import MEANINGS
+from voicemind.language.numbers import Numbers
 from voicemind.rules.progress import CARDS, SETUPS
 
 SLOTS = {"{card}": CARDS, "{players}": range(min(SETUPS), max(SETUPS) + 1)}
 
 _MOST_WORDS = 24
 _MOST_CALLS = 4
-# "1.5", "10:30", "-5" and "$5" hold no card, so their signs are kept and match nothing. "40.3" is forty-three.
-_TOKEN = re.compile(r"[2-9]0(?=[.,][1-9](?![0-9]))|[0-9]+(?:[.,:/][0-9]+)*|[^\W0-9_]+|[$€£¥₩%+=]|(?<!\S)-(?=[0-9])")
-_APOSTROPHES = re.compile("['’ʼ`]")
+# "Thirty, thirteen" is far likelier to be one voice correcting itself than two calls.
+_TEENS_AND_TENS = [{10 + digit, 10 * digit} for digit in range(3, 10)]
+
+
+class _Said(NamedTuple):
+    """One phrase among those of a breath."""
+
+    key: str
+    intent: Intent
 
 
 class Phrasebook:
@@ -37,7 +44,8 @@ class Phrasebook:
         self.decoys: tuple[str, ...] = tuple(hearing.get("decoys", ()))
         self.prompt: str = hearing.get("prompt", "")
         self.sound_alikes: Mapping[str, Sequence[str]] = language.data.get("sound_alikes", {})
-        self._numbers = {str(card): language.spell(card).replace("-", " ") for card in SLOTS["{card}"]}
+        self.numbers = Numbers(language)
+        self._ways = {card: (*self.numbers.names(card), *self.numbers.spelled_out(card)) for card in CARDS}
         self._extra = dict(self._own_phrases(extra or {}))
 
     @cached_property
@@ -59,42 +67,90 @@ class Phrasebook:
         }
 
     def spellings(self, number: int) -> tuple[str, ...]:
-        """Return the ways to say a number, the usual one first."""
-        others = self.language.data.get("number_words", {}).get(str(number), ())
-        return (self._numbers[str(number)], *others)
+        """Return a number's own names, the usual one first."""
+        return self.numbers.names(number)
+
+    def ways_to_say(self, number: int) -> tuple[str, ...]:
+        """Return all that may stand for a number in a phrase: its names, and then the ways to spell it out."""
+        return self._ways[number]
 
     def words(self, text: str) -> list[str]:
         """Return the text as it is compared: lower case, numbers in words, no punctuation."""
-        plain = _APOSTROPHES.sub("", unicodedata.normalize("NFKC", text).casefold())
-        return " ".join(self._numbers.get(token.removeprefix("0"), token) for token in _TOKEN.findall(plain)).split()
+        return self.numbers.words(text)
 
     def parse(self, text: str, *, by_ear: bool = False) -> tuple[Intent, ...]:
         """Return the commands in a text, or none for chatter. `by_ear` also takes the sound-alikes of one phrase."""
         words = self.words(text)
         if len(words) > _MOST_WORDS:
             return ()
-        intents = _together(self._split(words))
+        intents = _together(self._distinct(self._split(words)))
         if by_ear and not intents:
             words = self._respelled(words)
             said = self._split(words)
-            intents = _together(said) if len(set(said)) == 1 else ()
+            # Digits sound like the commonest words, and "for two" must not lay 42.
+            plain = len({one.intent for one in said}) == 1 and not any(map(self._is_digit_by_digit, said))
+            intents = _together(self._distinct(said)) if plain else ()
         addressed = any(self._key(name) in "".join(words) for name in self.name)
         return tuple(replace(intent, addressed=addressed) for intent in intents)
 
-    def _split(self, words: list[str]) -> list[Intent]:
+    def parse_transcript(self, text: str) -> tuple[Intent, ...]:
+        """Return the commands in what a recogniser wrote, which may have spelled a word as another that sounds alike.
+
+        A sound-alike of several words is talk when alone: "use sure I can" is a shuriken, and "sure I can" is not.
+        """
+        words = self.words(text)
+        return self.parse(text, by_ear=len(words) == 1 or " ".join(words) not in self._respellings)
+
+    def _split(self, words: list[str]) -> list[_Said]:
         """Return the fewest phrases that make up all the words, so that "forty two" is one card."""
-        best: dict[int, list[Intent]] = {0: []}
+        best: dict[int, list[_Said]] = {0: []}
         for end in range(1, len(words) + 1):
             ways = []
-            for start, intents in best.items():
+            for start, said in best.items():
                 key = "".join(words[start:end])
                 if key in self._keys:
-                    ways.append([*intents, self._keys[key]])
-                elif (key in self._before and end < len(words)) or (key in self._after and intents):
-                    ways.append(intents)
+                    ways.append([*said, _Said(key, self._keys[key])])
+                elif (key in self._before and end < len(words)) or (key in self._after and said):
+                    ways.append(said)
             if ways:
                 best[end] = min(ways, key=len)
         return best.get(len(words), [])
+
+    def _distinct(self, said: list[_Said]) -> list[Intent]:
+        """Return the meanings without a card that is only said again, or none if two numbers run into each other."""
+        intents = [one.intent for one in said[:1]]
+        for earlier, later in pairwise(said):
+            if not (earlier.key.endswith(self._card_keys(earlier)) and later.key.startswith(self._card_keys(later))):
+                intents.append(later.intent)
+            elif self._run_together(earlier, later):
+                return []
+            elif later.intent.number != earlier.intent.number:
+                intents.append(later.intent)
+        return intents
+
+    def _run_together(self, earlier: _Said, later: _Said) -> bool:
+        """Return whether two numbers with no word between them may be something other than what they seem.
+
+        A digit beside another number may be counting, a time, a false start or a number that is no card: "one two
+        three", "two thirty", "two, twenty-seven", "two hundred". The same card again is safe ("twenty-seven, two
+        seven"), unless the digits can be parted in another place ("seven seven seven", "thirty three oh").
+        """
+        first, second = earlier.intent.number or 0, later.intent.number or 0
+        in_digits = [(one.intent.number or 0) < 10 or self._is_digit_by_digit(one) for one in (earlier, later)]
+        if first != second:
+            return any(in_digits) or {first, second} in _TEENS_AND_TENS
+        return self.numbers.said_digit_by_digit and in_digits[1] and (in_digits[0] or first % 10 == 0)
+
+    def _card_keys(self, said: _Said) -> tuple[str, ...]:
+        """Return the keys of all the ways to say the phrase's card, or none if it takes no card."""
+        card = _card(said.intent)
+        return tuple(map(self._key, self.ways_to_say(card))) if card else ()
+
+    def _is_digit_by_digit(self, said: _Said) -> bool:
+        card = _card(said.intent)
+        if not card or self._key(self.spellings(card)[0]) in said.key:
+            return False
+        return any(self._key(digits) in said.key for digits in self.numbers.digit_by_digit(card))
 
     def _respelled(self, words: list[str]) -> list[str]:
         text = f" {' '.join(words)} "
@@ -111,7 +167,8 @@ class Phrasebook:
 
     @cached_property
     def _keys(self) -> dict[str, Intent]:
-        return {self._key(phrase): intent for phrase, intent in self.phrases.items()}
+        key = cache(self._key)  # Thousands of phrases share a few hundred words.
+        return {"".join(map(key, phrase.split())): intent for phrase, intent in self.phrases.items()}
 
     @cached_property
     def _before(self) -> set[str]:
@@ -137,8 +194,9 @@ class Phrasebook:
                 yield phrase, MEANINGS[name]
                 continue
             for number in SLOTS[slot]:
-                for spelling in self.spellings(number):
-                    yield phrase.replace(slot, spelling), replace(MEANINGS[name], number=number)
+                intent = _numbered(name, number)
+                for way in self.ways_to_say(number):
+                    yield phrase.replace(slot, way), intent
 
     def _own_phrases(self, extra: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, Intent]]:
         for name, templates in extra.items():
@@ -164,6 +222,15 @@ class Phrasebook:
         return list(self._meanings(name, [template]))
 
 
+@cache
+def _numbered(name: str, number: int) -> Intent:
+    return replace(MEANINGS[name], number=number)
+
+
+def _card(intent: Intent) -> int | None:
+    return intent.number if intent.verb.row.number == "card" else None
+
+
 def _together(said: list[Intent]) -> tuple[Intent, ...]:
     """Return what several phrases in one breath come to: one command, or a few calls that a "stop" may end."""
     plural = {intent.verb for intent in said if intent.together}
@@ -175,8 +242,5 @@ def _together(said: list[Intent]) -> tuple[Intent, ...]:
     calls = intents[:-1] if intents[-1].verb is Verb.REFOCUS else intents
     if len(calls) > _MOST_CALLS or any(call.verb is not Verb.CARD for call in calls):
         return ()
-    cards = [call.number or 0 for call in calls]
-    # "Four two" and "a hundred and one" are one number badly said, not two calls.
-    if any(later < min(earlier, 10) for earlier, later in pairwise(cards)):
-        return ()
-    return tuple(intents)
+    # Two voices that overlap are a near-tie, and the order in which they were written down must not cost a life.
+    return (*sorted(calls, key=lambda call: call.number or 0), *intents[len(calls) :])

@@ -9,13 +9,14 @@ from rapidfuzz.distance import Levenshtein
 from voicemind.commands import Intent, Verb
 from voicemind.hearing.phonetics import Phonetics
 from voicemind.hearing.whisper.model import WhisperGuess
-from voicemind.language.phrases import Phrasebook
+from voicemind.language.phrases import SLOTS, Phrasebook
 
 _SHORTLIST = 4
 _FARTHEST = 0.5  # The share of its sounds in which a phrase may differ from a guess.
 _FALLOFF = 8.0
 _LEAST_SHARE = 0.02  # Of the nearest phrase's nearness.
 _NEAREST = 24
+_FULL_STOPS = (".", "!", "?")
 _NEVER_GUESSED = {Verb.QUIT, Verb.NEW_GAME, Verb.SLEEP}  # "Good game" must not turn into "quit game".
 
 
@@ -23,14 +24,25 @@ class Matcher:
     def __init__(self, phrasebook: Phrasebook) -> None:
         self._book = phrasebook
         self._phonetics = Phonetics(phrasebook.language)
-        self._phrases = [phrase for phrase, intent in phrasebook.phrases.items() if intent.verb not in _NEVER_GUESSED]
-        self._alikes = {tuple(phrasebook.words(one)) for some in phrasebook.sound_alikes.values() for one in some}
+        self._spelled_out = {card: phrasebook.numbers.spelled_out(card) for card in SLOTS["{card}"]}
+        # A card that is spelled out is never guessed either, because digits sound like the commonest words.
+        self._phrases = [
+            phrase
+            for phrase, intent in phrasebook.phrases.items()
+            if intent.verb not in _NEVER_GUESSED and not self._spells_out(phrase, intent)
+        ]
         self._phrase_sounds = [self.sound(phrase) for phrase in self._phrases]
 
     def once(self, text: str) -> str:
         """Return the text without repeats. In a short window Whisper repeats itself until it runs out of tokens."""
         words = text.split()
         letters = "".join(self._book.words(text))
+        if (
+            len(words) == 2
+            and not words[0].endswith(_FULL_STOPS)
+            and " ".join(self._book.words(text)) in self._book.phrases
+        ):
+            return text  # "Seven, seven" is 77, whereas "7. 7." is Whisper starting again.
         for count in range(1, len(words)):
             start = " ".join(words[:count])
             unit = "".join(self._book.words(start))
@@ -41,9 +53,7 @@ class Matcher:
         return text
 
     def meaning(self, text: str) -> tuple[Intent, ...]:
-        # "Use sure I can" is a shuriken, but "sure I can" alone is something that people say.
-        words = tuple(self._book.words(text))
-        return self._book.parse(text, by_ear=len(words) == 1 or words not in self._alikes)
+        return self._book.parse_transcript(text)
 
     def sound(self, text: str) -> str:
         return self._phonetics.of(self._book.words(text))
@@ -55,13 +65,23 @@ class Matcher:
         distances = process.cdist(sounds, self._phrase_sounds, scorer=Levenshtein.normalized_distance)
         likeness = np.exp(-_FALLOFF * distances) * (distances <= _FARTHEST)
         nearness = (likeness * np.array([[guess.probability] for guess in guesses])).sum(axis=0)
-        chosen = {calls: self._calls(calls) for calls in map(self.meaning, texts[:2]) if _are_large_cards(calls)}
+        chosen = {calls: self._calls(calls) for text in texts[:2] if (calls := self._unlisted_calls(text))}
         for index in np.argsort(-nearness)[:_NEAREST]:
             phrase = self._phrases[index]
             intent = self._book.phrases[phrase]
             if nearness[index] > _LEAST_SHARE * nearness.max() and self._may_be(phrase, texts):
                 chosen.setdefault((intent,), self._written(phrase, intent.number))
         return list(chosen.values())[:_SHORTLIST]
+
+    def _unlisted_calls(self, text: str) -> tuple[Intent, ...]:
+        """Return the calls in a text if no phrase that may be guessed stands for them: several, or one spelled out."""
+        calls = self.meaning(text)
+        if not calls or any(call.verb is not Verb.CARD or (call.number or 0) < 10 for call in calls):
+            return ()
+        return calls if len(calls) > 1 or self._spells_out(" ".join(self._book.words(text)), calls[0]) else ()
+
+    def _spells_out(self, phrase: str, intent: Intent) -> bool:
+        return any(way in phrase for way in self._spelled_out.get(intent.number or 0, ()))
 
     def _may_be(self, phrase: str, texts: Sequence[str]) -> bool:
         """Return whether to shortlist the phrase. A call must match word for word, so "I had forty-one" stays talk."""
@@ -84,7 +104,3 @@ class Matcher:
 
     def _calls(self, calls: tuple[Intent, ...]) -> str:
         return f"{', '.join(str(call.number) for call in calls)}."
-
-
-def _are_large_cards(intents: tuple[Intent, ...]) -> bool:
-    return len(intents) > 1 and all((intent.number or 0) >= 10 for intent in intents)

@@ -1,0 +1,66 @@
+"""The ways in which a language says a card, and how digits in a text become those words."""
+
+import re
+import unicodedata
+from itertools import product
+
+from voicemind.language import Language
+from voicemind.rules.progress import CARDS
+
+# "1.5", "10:30", "-5" and "$5" hold no card, so their signs are kept and match nothing. "40.3" is forty-three.
+_TOKEN = re.compile(r"[2-9]0(?=[.,][1-9](?![0-9]))|[0-9]+(?:[.,:/][0-9]+)*|[^\W0-9_]+|[$€£¥₩%+=]|(?<!\S)-(?=[0-9])")
+_APOSTROPHES = re.compile("['’ʼ`]")
+_JOINED_DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)+(?:-[0-9]+)?")
+
+
+class Numbers:
+    def __init__(self, language: Language) -> None:
+        self._usual = {str(card): language.spell(card).replace("-", " ") for card in CARDS}
+        self._others = language.data.get("number_words", {})
+        self._zeros: list[str] = language.data.get("hearing", {}).get("digit_by_digit", {}).get("zero", [])
+        voice = language.data.get("voice", {})
+        self._respelled = {said: card for card, said in voice.get("spellings", {}).items() if card in self._usual}
+        self._hubs: dict[str, str] = voice.get("cards", {})
+        self._hubs_by_digits = {_digits(said): said for card, said in self._hubs.items() if _digits(said) != card}
+        self._in_words = self._usual | ({"0": self._zeros[0]} if self._zeros else {})
+
+    @property
+    def said_digit_by_digit(self) -> bool:
+        return bool(self._zeros)
+
+    def names(self, number: int) -> tuple[str, ...]:
+        """Return the number's own names, the usual one first."""
+        return (self._usual[str(number)], *self._others.get(str(number), ()))
+
+    def digit_by_digit(self, number: int) -> tuple[str, ...]:
+        """Return the ways to say a number of several digits one digit at a time, if the language does that."""
+        if number < 10 or not self.said_digit_by_digit:
+            return ()
+        choices = (self._zeros if digit == "0" else [self._usual[digit]] for digit in str(number))
+        return tuple(map(" ".join, product(*choices)))
+
+    def spelled_out(self, number: int) -> tuple[str, ...]:
+        """Return the longer ways that make a number clear: digit by digit, and as the hub says it."""
+        hubs = self._hubs.get(str(number))
+        return (*self.digit_by_digit(number), *([" ".join(self.words(hubs))] if hubs else ()))
+
+    def words(self, text: str) -> list[str]:
+        """Return the text as it is compared: lower case, numbers in words, no punctuation."""
+        plain = _APOSTROPHES.sub("", unicodedata.normalize("NFKC", text).casefold())
+        for said, card in self._respelled.items():  # The hub's voice is given "eight-teen".
+            plain = plain.replace(said, f" {card} ")
+        tokens = _TOKEN.findall(_JOINED_DIGITS.sub(self._taken_apart, plain))
+        return " ".join(self._in_words.get(token.removeprefix("0") or token, token) for token in tokens).split()
+
+    def _taken_apart(self, joined: re.Match[str]) -> str:
+        """Return "13.13" as the hub's "13, 1 3", which is what a recogniser heard. Any other decimal stays one."""
+        said = self._hubs_by_digits.get(_digits(joined[0]), "")
+        return said if _first_number(said) == _first_number(joined[0]) else joined[0]
+
+
+def _digits(text: str) -> str:
+    return "".join(filter(str.isdecimal, text))
+
+
+def _first_number(text: str) -> list[str]:
+    return re.findall(r"[0-9]+", text)[:1]
