@@ -1,0 +1,69 @@
+"""Reads one line of `voicemind hear --json -`: what to hear, and at which moment of a game."""
+
+from typing import Annotated
+
+import msgspec
+
+from voicemind.errors import Problem
+from voicemind.hearing.context import Context
+from voicemind.table.view import Ask, Phase
+
+_UpTo100 = Annotated[int, msgspec.Meta(ge=0, le=100)]
+
+_EXAMPLE = '{"text": "forty-two", "phase": "playing"}'
+_TAKES = {
+    "file": "the path of a recording, in quotes",
+    "text": "a sentence, in quotes",
+    "phase": f"one of {', '.join(Phase)}",
+    "question": f"one of {', '.join(Ask)}",
+    "top": "a whole number from 0 to 100, with no quotes",
+    "cards_left": "a whole number from 0 to 100, with no quotes",
+    "real_cards": "true or false, with no quotes",
+    "names": 'a list such as ["Ana", "Bo"]',
+}
+
+
+class HearRequest(msgspec.Struct, frozen=True):
+    file: Annotated[str, msgspec.Meta(pattern=r"^[^\x00]+$")] | None = None
+    text: str | None = None
+    phase: Phase | None = None
+    question: Ask | None = None
+    top: _UpTo100 | None = None
+    cards_left: _UpTo100 | None = None
+    real_cards: bool | None = None
+    names: tuple[str, ...] | None = None
+
+    def context(self) -> Context:
+        """Return the moment of the game, without the keys that do not fit its phase."""
+        playing = self.phase is Phase.PLAYING
+        return Context(
+            phase=self.phase,
+            question=(self.question or Ask.SHURIKEN) if self.phase is Phase.ASKING else None,
+            top=self.top if playing else None,
+            cards_left=self.cards_left if playing else None,
+            real_cards=bool(self.real_cards),
+            names=self.names or (),
+        )
+
+
+def decode(line: bytes) -> dict[str, object]:
+    """Return the line's JSON object, whose keys have yet to be checked."""
+    try:
+        return msgspec.json.decode(line, type=dict[str, object])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Problem(f"The line is not a JSON object ({error}). Send one a line, in UTF-8: {_EXAMPLE}.") from error
+
+
+def checked(fields: dict[str, object]) -> HearRequest:
+    """Return the request that the fields make, or raise a `Problem` that names the first bad one."""
+    for key, takes in _TAKES.items():
+        try:
+            msgspec.convert({key: fields.get(key)}, HearRequest)
+        except msgspec.ValidationError as error:
+            raise Problem(f'"{key}" cannot be {msgspec.json.encode(fields[key]).decode()}. Give {takes}.') from error
+    request = msgspec.convert(fields, HearRequest)
+    if request.file is None and request.text is None:
+        raise Problem(f'The line has neither "file" nor "text". Give one of them: {_EXAMPLE}.')
+    if request.file is not None and request.text is not None:
+        raise Problem('The line has both "file" and "text". Give each a line of its own.')
+    return request
