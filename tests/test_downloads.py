@@ -196,3 +196,13 @@ def test_a_damaged_file_from_hugging_face_is_not_kept(tmp_path, monkeypatch):
     with pytest.raises(Problem, match="bad of some/model arrived damaged"):
         downloads.from_hugging_face("some/model", "main", files, tmp_path)
     assert list(tmp_path.iterdir()) == [tmp_path / "good"]
+
+
+def test_a_hugging_face_that_never_answers_is_given_up(monkeypatch):
+    over = threading.Event()
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_, **__: over.wait())
+    try:
+        with pytest.raises(Problem, match="Cannot download some/model from Hugging Face"):
+            downloads.reach_hugging_face("some/model", "main", "config.json", patience=0.1)
+    finally:
+        over.set()

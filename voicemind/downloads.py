@@ -100,8 +100,6 @@ def _locked_work_folder(target: Path, report: Report) -> Iterator[Path]:
 
 def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = PATIENCE) -> None:
     """Download `file` with a progress bar, and check its sha256. Give up on `patience` seconds of silence."""
-    import multiprocessing.pool
-
     import pooch
     import requests
 
@@ -109,13 +107,11 @@ def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = P
     host = urlsplit(url).hostname or "the server"
     download = pooch.HTTPDownloader(progressbar=True, timeout=patience, chunk_size=64 * 1024)
     try:
-        # No socket timeout covers a hanging name look-up, so the first contact is on a thread that can be left behind.
-        with multiprocessing.pool.ThreadPool(1) as pool:
-            pool.apply_async(download, (url, None, None), {"check_only": True}).get(patience)
+        _within(patience, lambda: download(url, None, None, check_only=True))
         report(f"Downloading {file.name}. This happens once.")
         pooch.retrieve(url, sha256, file.name, file.parent, downloader=download)
         return
-    except (multiprocessing.TimeoutError, requests.Timeout):
+    except (TimeoutError, requests.Timeout):
         cause = f"did not answer within {patience:g} seconds"
     except requests.HTTPError as error:
         cause = f"answered with error {getattr(error.response, 'status_code', '')}"
@@ -133,23 +129,54 @@ def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = P
     raise Problem(f"Cannot download {file.name}: {host} {cause}. Check the connection and try again.")
 
 
+def _within(seconds: float, contact: Callable[[], object]) -> None:
+    """Make a first contact on a thread that can be left behind, because no socket timeout covers a name look-up."""
+    import multiprocessing.pool
+
+    with multiprocessing.pool.ThreadPool(1) as pool:
+        try:
+            pool.apply_async(contact).get(seconds)
+        except multiprocessing.TimeoutError:
+            raise TimeoutError from None
+
+
 def has_checksum(file: Path, sha256: str) -> bool:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest() == sha256
+
+
+def reach_hugging_face(repo: str, revision: str, name: str, patience: float) -> None:
+    """Raise a `Problem` unless the site offers this file in time. A download would keep trying a dead network."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    _silence_hugging_face()
+    url = hf_hub_url(repo, name, revision=revision)
+    try:
+        _within(patience, lambda: get_hf_file_metadata(url, token=False, timeout=patience))
+    except Exception as error:  # Its errors change with its version and its HTTP library.
+        raise _not_on_hugging_face(repo) from error
 
 
 def from_hugging_face(repo: str, revision: str, files: Mapping[str, str | None], folder: Path) -> None:
     """Fetch each file, and check it against its sha256 if one is given. The library shows progress on a terminal."""
     from huggingface_hub import hf_hub_download
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It warns of every retry, and of having no token.
+    _silence_hugging_face()
     for name, sha256 in files.items():
         try:
             file = Path(hf_hub_download(repo, name, revision=revision, local_dir=folder, token=False))
         except Exception as error:  # Its errors change with its version and its HTTP library.
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
                 raise
-            raise Problem(f"Cannot download {repo} from Hugging Face. Check the connection and try again.") from error
+            raise _not_on_hugging_face(repo) from error
         if sha256 and not has_checksum(file, sha256):
             file.unlink()
             raise Problem(f"{name} of {repo} arrived damaged: its checksum is wrong. Try again.")
+
+
+def _silence_hugging_face() -> None:
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It warns of every retry, and of having no token.
+
+
+def _not_on_hugging_face(repo: str) -> Problem:
+    return Problem(f"Cannot download {repo} from Hugging Face. Check the connection and try again.")
