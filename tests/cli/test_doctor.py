@@ -69,7 +69,7 @@ def test_the_other_recogniser_is_tried_after_a_miss_and_kept_only_if_better(vosk
     def open_(name):
         if not (verb := {"vosk": vosk, "whisper": whisper}[name]):
             raise Problem("It cannot be had.")
-        return SimpleNamespace(name=name, recognize=lambda speech: Reading((Intent(verb),)))
+        return SimpleNamespace(name=name, recognize=lambda speech, context: Reading((Intent(verb),)))
 
     kept = []
     setup = HearingSetup(Phrasebook(language.load()), open_, kept.append)

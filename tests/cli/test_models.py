@@ -3,14 +3,13 @@ import logging
 import pytest
 from click.testing import CliRunner
 
+from tests.hearing.machine import ENGLISH, KOREAN, MEASURED
 from tests.support.hub import until
 from tests.support.korean import MODEL
 from tests.support.mirror import serving, zipped
 from voicemind.cli import models as cli
 from voicemind.errors import Problem
 from voicemind.hearing.models import MIRROR_VARIABLE, VoskDownload
-
-ENGLISH = "vosk-model-small-en-us-0.15"
 
 
 @pytest.fixture
@@ -51,11 +50,16 @@ def test_the_list_shows_what_is_here_what_can_be_had_and_the_users_own(run, tmp_
     put(tmp_path, "mine/am/final.mdl", megabytes=1)
     assert {
         f"{ENGLISH} 41 MB to download Vosk for --language en",
-        "whisper-tiny here, 2 MB for a slow machine; misses more",
-        "whisper-small 967 MB to download larger, for a fast machine",
+        "whisper-tiny here, 2 MB smaller; misses more",
+        "whisper-small 967 MB to download larger and slower",
         "piper-john 64 MB to download a voice: an American man",
         "mine here, 1 MB your own, for vosk",
     } <= set(rows(run()))
+
+
+@pytest.mark.parametrize(("code", "default"), [("en", MEASURED), ("ko", KOREAN)])
+def test_the_list_marks_the_languages_default(run, code, default):
+    assert [row.split()[0] for row in rows(run("--language", code)) if row.endswith("; the default")] == [default]
 
 
 def test_a_model_is_downloaded_and_removed_by_its_short_name(run, tmp_path, mirror):
@@ -107,8 +111,8 @@ def test_a_downloaded_whisper_is_kept_only_converted_and_then_needs_no_network(r
     assert run("download", "whisper-tiny").exit_code == 0
     assert not list(tmp_path.rglob("*.safetensors"))
     with serving() as network:
-        network.answers.clear()
         env = {MIRROR_VARIABLE: network.url, "HF_ENDPOINT": network.url}
         hub = start_hub("--models", tmp_path, "--mute", quiet=False, env=env)
         until(lambda: any("Hearing with Whisper (whisper-tiny)" in line for line in hub.warnings), "the model", 120)
-        assert network.requests == []
+        until(lambda: any("goes on with Whisper (whisper-tiny)" in line for line in hub.warnings), "a failure", 120)
+        assert hub.stop() == 0

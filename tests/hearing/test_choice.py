@@ -1,101 +1,84 @@
-"""Which model is chosen. The downloads are real, from loopback; the recognisers only note where they came from."""
-
-from dataclasses import replace
-from types import SimpleNamespace
+"""Which model a command such as `hear` gets. What a running hub does is in test_succession.py."""
 
 import pytest
 
-from tests.support.mirror import serving, zipped
-from voicemind import downloads, language
+from tests.hearing.machine import ARCHIVE, ENGLISH, KOREAN, MEASURED, OTHER_BASE, fresh_machine
+from tests.support.mirror import zipped
 from voicemind.errors import Problem
 from voicemind.hearing import choice, models
-from voicemind.hearing.vosk import recognizer as vosk
 from voicemind.hearing.whisper import recognizer as whisper
-from voicemind.language.phrases import Phrasebook
-
-ENGLISH = "vosk-model-small-en-us-0.15"
-ARCHIVE = zipped({f"{ENGLISH}/am/final.mdl": "weights"})
-
-
-class Machine:
-    def __init__(self, folder, mirror):
-        self.models = folder / "models"
-        self.data = folder / "data"
-        self.mirror = mirror
-        self.reports = []
-        self.loaded = None
-        self.hugging_face = []
-        remote = mirror.offer(f"{ENGLISH}.zip", ARCHIVE)
-        english = language.load("en")
-        entry = {**english.data["vosk"], "bytes": len(ARCHIVE), "sha256": remote.sha256}
-        self.phrasebook = Phrasebook(replace(english, data={**english.data, "vosk": entry}))
-
-    def has(self, *files, content="weights"):
-        for file in files:
-            (self.models / file).parent.mkdir(parents=True, exist_ok=True)
-            (self.models / file).write_text(content)
-
-    def opens(self, name="auto", model=None):
-        """The folder that was loaded, from within the models folder."""
-        choice.open_recognizer(
-            name, self.phrasebook, models=self.models, data=self.data, model=model, report=self.reports.append
-        )
-        return self.loaded.absolute().relative_to(self.models).as_posix()
-
-    def load(self, name, folder):
-        if any(file.read_text() == "damaged" for file in folder.rglob("*.*") if file.is_file()):
-            raise Problem(f"{folder.name} is damaged.")
-        self.loaded = folder
-        return SimpleNamespace(name=name)
-
-    @property
-    def used_the_network(self):
-        return bool(self.mirror.requests or self.hugging_face)
 
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
-    def convert(_source, target):
-        target.mkdir()
-        (target / "model.bin").write_text("converted")
-        return target
-
-    with serving() as mirror:
-        machine = Machine(tmp_path, mirror)
-        monkeypatch.setenv(models.MIRROR_VARIABLE, mirror.url + "/")
-        monkeypatch.setattr(downloads, "from_hugging_face", lambda repo, *_: machine.hugging_face.append(repo))
-        monkeypatch.setattr(models, "convert", convert)
-        monkeypatch.setattr(choice, "AUTO_PATIENCE", 300)  # A busy machine must not pass for a silent site.
-        monkeypatch.setattr(choice, "convert", convert)
-        monkeypatch.setattr(vosk, "open_vosk", lambda folder, *_: machine.load("vosk", folder))
-        monkeypatch.setattr(whisper, "WhisperRecognizer", lambda folder, *_: machine.load("whisper", folder))
+    with fresh_machine(tmp_path, monkeypatch) as machine:
         yield machine
 
 
-def test_auto_downloads_vosk_once(machine):
-    assert machine.opens() == machine.opens() == ENGLISH
-    assert machine.mirror.requests == [f"/{ENGLISH}.zip"]
-    assert not machine.hugging_face
+@pytest.mark.parametrize("name", ["auto", "whisper"])
+@pytest.mark.parametrize("here", [[], [ENGLISH], [OTHER_BASE]])
+def test_english_downloads_the_measured_model_once(machine, name, here):
+    machine.has_models(*here)
+    assert machine.opens(name) == machine.opens(name) == MEASURED
+    assert (machine.hugging_face, machine.mirror.requests) == ([f"openai/{MEASURED}"], [])
+
+
+@pytest.mark.parametrize("name", ["auto", "whisper"])
+def test_offline_another_whisper_hears_after_one_short_try(machine, name):
+    machine.has_models(OTHER_BASE, ENGLISH)
+    machine.goes_offline()
+    assert machine.opens(name) == OTHER_BASE
+    assert (len(machine.hugging_face), machine.patience) == (1, choice.SHORT_PATIENCE)
+    assert machine.reports == [
+        "No network. Meanwhile, trying another model.",
+        f"Hearing with Whisper ({OTHER_BASE}) in place of {MEASURED}, "
+        f"which `voicemind models download {MEASURED}` fetches.",
+    ]
+
+
+def test_without_hugging_face_auto_downloads_vosk_but_whisper_by_name_fails(machine):
+    machine.online = False
+    assert machine.opens() == ENGLISH
     assert not list(machine.models.rglob("*.zip"))
+    with pytest.raises(Problem, match="No network"):
+        machine.opens("whisper")
 
 
-def test_auto_falls_back_to_whisper_and_says_so(machine):
+def test_korean_downloads_vosk_once_and_never_takes_an_english_model(machine):
+    machine.speaks("ko")
+    machine.has_models("whisper-base.en", "whisper-small.en-1234abcd", ENGLISH)
+    assert machine.opens() == machine.opens() == KOREAN
+    assert (machine.hugging_face, machine.mirror.requests) == ([], [f"/{KOREAN}.zip"])
+    assert machine.opens("whisper") == "whisper-base"
+
+
+def test_an_english_whisper_named_for_korean_is_refused_before_it_is_downloaded(machine):
+    machine.speaks("ko")
+    with pytest.raises(Problem, match=r"does not know the language 'ko'\. Use --model whisper-base\.$"):
+        machine.opens(model="whisper-base.en")
+    assert not machine.used_the_network
+
+
+def test_korean_falls_back_to_whisper_and_does_not_try_vosks_site_again(machine):
+    machine.speaks("ko")
     machine.mirror.files.clear()
-    assert machine.opens() == "whisper-base"
-    assert machine.hugging_face == ["openai/whisper-base"]
+    assert machine.opens() == machine.opens() == "whisper-base"
     assert "answered with error 404" in machine.reports[1]
-    assert machine.reports[-1] == "Hearing with Whisper (whisper-base), since Vosk's model could not be had."
+    assert machine.reports[-1].startswith(f"Hearing with Whisper (whisper-base) in place of {KOREAN}")
+    assert len(machine.mirror.requests) == 1
 
 
 def test_auto_does_not_wait_for_a_silent_site(machine, monkeypatch):
-    monkeypatch.setattr(choice, "AUTO_PATIENCE", 0.1)
+    monkeypatch.setattr(choice, "SHORT_PATIENCE", 0.1)
+    machine.speaks("ko")
     machine.mirror.answers.clear()
     assert machine.opens() == "whisper-base"
     assert "did not answer within 0.1 seconds" in machine.reports[0]
 
 
 def test_auto_falls_back_from_a_wrong_download_and_keeps_none_of_it(machine):
-    machine.mirror.offer(f"{ENGLISH}.zip", zipped({f"{ENGLISH}/am/final.mdl": "WEIGHTS"}))
+    machine.speaks("ko")
+    machine.mirror.offer(f"{KOREAN}.zip", zipped({f"{KOREAN}/am/final.mdl": "WEIGHTS"}))
     assert machine.opens() == "whisper-base"
     assert [path.suffix for path in machine.models.rglob("vosk*")] in ([], [".lock"])
 
@@ -110,45 +93,61 @@ def test_vosk_by_name_never_falls_back(machine):
 @pytest.mark.parametrize(
     ("files", "chosen"),
     [
-        ([f"{ENGLISH}/am/final.mdl", "whisper-base/model.bin"], ENGLISH),
+        ([f"{ENGLISH}/am/final.mdl", "whisper-tiny/model.bin"], "whisper-tiny"),
         ([f"{ENGLISH}/am/final.mdl", "a-vosk/am/final.mdl"], ENGLISH),
-        (["whisper-base/model.bin"], "whisper-base"),
-        (["whisper-tiny/model.bin"], "whisper-tiny"),
-        (["whisper-tiny/model.bin", "whisper-base/model.bin", "whisper-small/model.bin"], "whisper-base"),
-        (["vosk-model-en-us-0.22-lgraph/am/final.mdl", "whisper-base/model.bin"], "vosk-model-en-us-0.22-lgraph"),
-        (["vosk-model-small-ko-0.22/am/final.mdl", "whisper-base/model.bin"], "whisper-base"),
+        (["mine/model.bin", "whisper-tiny/model.bin", f"{OTHER_BASE}/model.bin"], OTHER_BASE),
+        (["vosk-model-en-us-0.22-lgraph/am/final.mdl"], "vosk-model-en-us-0.22-lgraph"),
+        (["vosk-model-small-ko-0.22/am/final.mdl", "z-vosk/am/final.mdl"], "z-vosk"),
         ([f"{ENGLISH}/{ENGLISH}/am/final.mdl"], f"{ENGLISH}/{ENGLISH}"),
         (["model/final.mdl"], "model"),
-        (["am/final.mdl"], "."),
     ],
 )
-def test_a_model_that_is_here_is_used_with_no_network(machine, files, chosen):
+def test_offline_the_best_model_that_is_here_is_used(machine, files, chosen):
     machine.has(*files)
+    machine.goes_offline()
     assert machine.opens() == chosen
-    assert not machine.used_the_network
 
 
-@pytest.mark.parametrize("beside", [[], ["whisper-base/model.bin"]])
-def test_the_published_zip_in_the_models_folder_needs_no_network(machine, beside):
-    machine.has("README.md", *beside)
+def test_the_measured_model_comes_first_and_needs_no_network_or_explanation(machine):
+    machine.has_models(ENGLISH, *models.WHISPERS)
+    assert (machine.opens(), machine.used_the_network, machine.reports) == (MEASURED, False, [])
+
+
+def test_nothing_is_downloaded_into_a_models_folder_that_is_itself_a_model(machine):
+    machine.has("am/final.mdl")
+    assert (machine.opens(), machine.used_the_network) == (".", False)
+
+
+def test_the_published_zip_in_the_models_folder_needs_no_network(machine):
+    machine.has("README.md")
     (machine.models / f"{ENGLISH}.zip").write_bytes(ARCHIVE)
-    assert machine.opens() == ENGLISH
+    assert machine.opens("vosk") == ENGLISH
     assert not machine.used_the_network
     assert (machine.models / f"{ENGLISH}.zip").exists()
 
 
 def test_a_zip_that_is_not_the_published_one_is_named(machine):
-    machine.has(f"{ENGLISH}.zip", "whisper-base/model.bin")
-    assert machine.opens() == "whisper-base"
+    machine.has(f"{ENGLISH}.zip", "mine/am/final.mdl")
+    assert machine.opens("vosk") == "mine"
     assert f"{ENGLISH}.zip is not the published file" in machine.reports[0]
     assert not machine.used_the_network
 
 
 def test_a_damaged_model_is_named_and_the_next_is_used(machine):
-    machine.has(f"{ENGLISH}/am/final.mdl", content="damaged")
-    machine.has("whisper-base/model.bin")
-    assert machine.opens() == "whisper-base"
-    assert machine.reports[0] == f"{ENGLISH} is damaged. Meanwhile, trying another model."
+    machine.has(f"{MEASURED}/model.bin", content="damaged")
+    machine.has_models(ENGLISH)
+    assert machine.opens() == ENGLISH
+    assert machine.reports[0] == f"{MEASURED} is damaged. Meanwhile, trying another model."
+
+
+def test_vosk_hears_where_whispers_library_does_not_load(machine, monkeypatch):
+    def lacking(*_):
+        raise ImportError("libgomp.so.1")
+
+    monkeypatch.setattr(whisper, "WhisperRecognizer", lacking)
+    machine.has_models(MEASURED, ENGLISH)
+    assert machine.opens() == ENGLISH
+    assert "A library for whisper does not load (libgomp.so.1)" in machine.reports[0]
 
 
 def test_an_emptied_folder_is_named_with_its_cure(machine):
@@ -158,27 +157,30 @@ def test_an_emptied_folder_is_named_with_its_cure(machine):
 
 
 def test_auto_keeps_to_the_doctors_choice_but_a_name_wins(machine):
-    machine.has(f"{ENGLISH}/am/final.mdl", "whisper-base/model.bin")
-    choice.remember(machine.data, "en", "whisper")
-    choice.remember(machine.data, "ko", "vosk")
-    assert machine.opens() == "whisper-base"
-    assert machine.reports == ["Hearing with Whisper (whisper-base), which `voicemind doctor` chose."]
-    assert machine.opens("vosk") == ENGLISH
+    machine.has_models(ENGLISH, MEASURED)
+    choice.remember(machine.data, "en", "vosk")
+    choice.remember(machine.data, "ko", "whisper")
+    assert machine.opens() == ENGLISH
+    assert machine.reports == [f"Hearing with Vosk ({ENGLISH}), which `voicemind doctor` chose."]
+    assert machine.opens("whisper") == MEASURED
 
 
 def test_a_choice_whose_model_was_removed_needs_no_network(machine):
-    machine.has(f"{ENGLISH}/am/final.mdl")
-    choice.remember(machine.data, "en", "whisper")
-    assert machine.opens() == ENGLISH
+    machine.has_models(MEASURED)
+    choice.remember(machine.data, "en", "vosk")
+    assert machine.opens() == MEASURED
     assert not machine.used_the_network
 
 
-@pytest.mark.parametrize("content", ["", "[1]", '{"version": 2, "by_language": {"en": "whisper"}}'])
+@pytest.mark.parametrize(
+    "content",
+    ["", "[1]", '{"version": 2, "by_language": {"en": "vosk"}}', '{"version": 1, "by_language": {"en": "other"}}'],
+)
 def test_a_choice_that_cannot_be_read_is_ignored(machine, content):
-    machine.has(f"{ENGLISH}/am/final.mdl", "whisper-base/model.bin")
+    machine.has_models(ENGLISH, MEASURED)
     machine.data.mkdir()
     (machine.data / "recognizer.json").write_text(content)
-    assert machine.opens() == ENGLISH
+    assert machine.opens() == MEASURED
 
 
 def test_a_named_model_is_downloaded_and_chooses_its_recogniser(machine):

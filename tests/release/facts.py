@@ -211,18 +211,17 @@ def _empty_site():
         site.shutdown()
 
 
-def _recognizers_tried(choice):
-    """Return the recognisers whose models `auto` tries to fetch, in order, given this recognizer.json or None."""
+def recognizers_tried(choice):
+    """Return the recognisers whose models `auto` tries to fetch, in order, given this recognizer.json."""
     with TemporaryDirectory() as folder, _empty_site() as (site, asked):
-        if choice:
-            Path(folder, "recognizer.json").write_bytes(choice.read_bytes())
+        Path(folder, "recognizer.json").write_bytes(choice.read_bytes())
         sites = {"VOICEMIND_VOSK_MIRROR": f"{site}/vosk", "HF_ENDPOINT": f"{site}/whisper", "NO_PROXY": "127.0.0.1"}
         run("hear", "unread.wav", VOICEMIND_DATA=folder, VOICEMIND_MODELS=folder, HF_HUB_OFFLINE="0", **sites)
     return list(dict.fromkeys(path.split("/")[1] for path in asked))
 
 
 def recognizer_order(choice):
-    return {"with no choice": _recognizers_tried(None), "with the stored choice": _recognizers_tried(choice)}
+    return {"with the stored choice": recognizers_tried(choice)}
 
 
 def heard():

@@ -57,8 +57,11 @@ def test_every_setting_keeps_its_value(release):
 
 
 @every_release
-def test_the_recognizer_that_the_doctor_chose_still_comes_first(release):
-    assert breaks(read(release / "recognizers.json"), facts.recognizer_order(release / "stored/recognizer.json")) == []
+def test_the_recognizer_that_the_doctor_chose_still_comes_first(release, tmp_path):
+    """The default is no promise, so the other choice is tried too: one of the two must differ from it."""
+    stored, order = release / "stored/recognizer.json", read(release / "recognizers.json")["with the stored choice"]
+    (tmp_path / "other.json").write_text(stored.read_text().replace(*order))
+    assert (facts.recognizers_tried(stored), facts.recognizers_tried(tmp_path / "other.json")) == (order, order[::-1])
 
 
 @pytest.mark.parametrize(

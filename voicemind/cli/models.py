@@ -11,7 +11,7 @@ from voicemind import language as languages
 from voicemind.cli import options
 from voicemind.errors import Problem
 from voicemind.hearing.choice import RECOGNIZERS, open_recognizer
-from voicemind.hearing.models import WHISPERS, usual
+from voicemind.hearing.models import WHISPERS, default_recognizer, usual
 from voicemind.hearing.models_on_disk import installed
 from voicemind.hub import logs
 from voicemind.language import Language
@@ -45,7 +45,7 @@ def command(
     if action in ("download", "remove") and not names:
         raise click.UsageError(f"Name what to {action}, as in `voicemind models {action} vosk`.")
     if action == "list":
-        _list(models)
+        _list(tongue, models)
     elif action == "prepare":
         _prepare(tongue, models, model, voice)
     else:
@@ -74,14 +74,15 @@ def _offer(name: str, language: Language, models: Path) -> downloads.Download:
     raise Problem(f"There is no model {name!r}. {hint}")
 
 
-def _list(models: Path) -> None:
+def _list(language: Language, models: Path) -> None:
+    default = usual(default_recognizer(language), language)
     catalogue = _catalogue()
     rows = [("NAME", "STATE", "NOTE")]
     for offer in catalogue.values():
         note = f"a voice: {offer.note}" if isinstance(offer, piper.PiperVoice) else offer.note
         here = (models / offer.name).is_dir()
         state = _size_on_disk(models / offer.name) if here else f"{downloads.megabytes(offer.size)} to download"
-        rows.append((offer.name, state, note))
+        rows.append((offer.name, state, f"{note}; the default" if offer.name == default.name else note))
     rows += [
         (own.name, _size_on_disk(own.folder), f"your own, for {own.recognizer}")
         for own in installed(models)
@@ -109,7 +110,7 @@ def _remove(offer: downloads.Download, models: Path) -> str:
 
 
 def _prepare(language: Language, models: Path, model: str | None, voice: str | None) -> None:
-    """Fetch and try the voice and both recognisers, for `doctor` to choose between. One is enough to play."""
+    """Fetch and try the voice and both recognisers, as a slow machine needs Vosk. One is enough to play."""
     phrasebook = Phrasebook(language)
     kinds = ["auto"] if model else RECOGNIZERS
     hears = [_attempt(_try_hearing, kind, phrasebook, models, model) for kind in kinds]

@@ -49,7 +49,7 @@ recognizer = click.option(
     type=click.Choice(["auto", "vosk", "whisper", "none"]),
     default="auto",
     show_default=True,
-    help="What hears speech. auto is Vosk if its model is there or downloads, else Whisper.",
+    help="What hears speech. auto is Whisper for English, and Vosk for other languages and on a slow machine.",
 )
 model = click.option(
     "--model", metavar="NAME|DIR", help="A model from `voicemind models`, or a folder that holds your own."

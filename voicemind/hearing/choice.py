@@ -1,9 +1,8 @@
-"""Chooses a recogniser and its model. A model that is here always comes before one that needs the network."""
+"""Chooses a recogniser and its model, and loads them."""
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -11,16 +10,25 @@ import msgspec
 from voicemind import downloads
 from voicemind.downloads import Report
 from voicemind.errors import Problem
-from voicemind.hearing.models import WHISPERS, SpeechModel, brought_zip, usual
-from voicemind.hearing.models_on_disk import InstalledModel, installed, supplied
+from voicemind.hearing.models import (
+    WHISPERS,
+    SpeechModel,
+    brought_zip,
+    default_recognizer,
+    lighter_whisper,
+    measured,
+    usual,
+)
+from voicemind.hearing.models_on_disk import InstalledModel, installed, is_a_model, may_know, supplied
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.hearing.timing import TimedRecognizer
 from voicemind.hearing.whisper.convert import convert, is_converted
-from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
 
 RECOGNIZERS = ("vosk", "whisper")
-AUTO_PATIENCE = 4.0  # How long `auto` waits on a silent Vosk site before it turns to Whisper.
+SHORT_PATIENCE = 4.0  # Seconds for which a site may be silent while there is another model to try.
+
+Candidate = SpeechModel | InstalledModel
 
 _CHOICES = "recognizer.json"
 
@@ -33,27 +41,115 @@ class _Choices(msgspec.Struct):
 def open_recognizer(
     name: str, phrasebook: Phrasebook, *, models: Path, data: Path | None, model: str | None, report: Report
 ) -> Recognizer:
-    """Return a recogniser of the kind `name` (auto, vosk or whisper), waiting for its model to download if need be."""
-    language = phrasebook.language
+    """Return the best recogniser of the kind `name` (auto, vosk or whisper), waiting for its download if need be."""
+    chooser = Chooser(name, phrasebook, models, data, report)
     if model:
-        return _load(_named(model, name, language, models, report), phrasebook, models, report)
-    remembered = _remembered(data).get(language.code) if name == "auto" and data else None
-    order = sorted(RECOGNIZERS, key=lambda kind: kind != remembered) if name == "auto" else [name]
-    failure: Problem | None = None
-    for find in _candidates(order, language, models, report):
-        if failure:
-            report(f"{failure} Meanwhile, trying another model.")
+        return chooser.open_named(model)
+    awaited = [chooser.awaited] if chooser.awaited else []
+    recognizer = chooser.open_first([*awaited, *chooser.candidates(chooser.order)])
+    chooser.explain(recognizer)
+    return recognizer
+
+
+class Chooser:
+    """Lists the models that suit the `--recognizer` option and the language, and loads them."""
+
+    def __init__(self, name: str, phrasebook: Phrasebook, models: Path, data: Path | None, report: Report) -> None:
+        self._name = name
+        self._phrasebook = phrasebook
+        self._language = language = phrasebook.language
+        self._models = models
+        self._report = report
+        self.remembered = _remembered(data).get(language.code) if name == "auto" and data else None
+        first = self.remembered or default_recognizer(language)
+        self.order = sorted(RECOGNIZERS, key=lambda kind: kind != first) if name == "auto" else [name]
+        # A models folder that is itself a model names that model as plainly as --model does.
+        best = measured(language) if self.order[0] == "whisper" and not is_a_model(models) else None
+        # This is the measured model while it is wanted and missing. No other is fetched when one that works is here.
+        self.awaited = None if best in self.here("whisper") else best
+
+    def here(self, kind: str) -> list[Candidate]:
+        """Return this recogniser's models that need no network: its usual one, then published ones, then the rest."""
+        wanted = usual(kind, self._language)
+        found = [
+            model
+            for model in installed(self._models)
+            if model.recognizer == kind and may_know(model.name, self._language.code)
+        ]
+        others = [model for model in found if model.name != wanted.name]
+        others.sort(key=lambda model: model.name not in WHISPERS)
+        return [wanted, *others] if len(others) < len(found) or brought_zip(wanted, self._models) else [*others]
+
+    def candidates(self, download_order: Sequence[str]) -> list[Candidate]:
+        """Return the models that are here, best first, and then those to download."""
+        here = [model for kind in self.order for model in self.here(kind)]
+        return [*here, *(usual(kind, self._language) for kind in download_order)]
+
+    def open_first(self, candidates: Sequence[Candidate]) -> TimedRecognizer:
+        """Return the first candidate that downloads and loads, and report each one that fails before it."""
+        *others, last = dict.fromkeys(candidates)
+        for candidate in others:
+            try:
+                return self.open(candidate, SHORT_PATIENCE)
+            except Problem as problem:
+                self._report(f"{problem} Meanwhile, trying another model.")
+        return self.open(last)
+
+    def open_named(self, model: str) -> TimedRecognizer:
+        """Return the recogniser for the `--model` option, which is a name or a folder."""
+        vosk = usual("vosk", self._language)
+        catalogue: dict[str, SpeechModel] = {**WHISPERS, vosk.name: vosk}
+        path = os.path.expanduser(model)  # noqa: PTH111  Path's own methods raise for an odd name.
+        wanted: Candidate
+        if os.path.exists(path):  # noqa: PTH110
+            wanted = supplied(Path(path))
+        elif model in catalogue:
+            wanted = catalogue[model]
+            if not may_know(model, self._language.code):
+                other = usual(wanted.recognizer, self._language).name
+                raise Problem(f"{model} does not know the language {self._language.code!r}. Use --model {other}.")
+        elif os.path.exists(self._models / model):  # noqa: PTH110
+            wanted = supplied(self._models / model)
+        else:
+            raise Problem(f"There is no model or folder {model!r}. Name a folder, or one of: {', '.join(catalogue)}.")
+        if self._name not in ("auto", wanted.recognizer):
+            raise Problem(f"{model} is a model for {wanted.recognizer}, not {self._name}. Leave out --recognizer.")
+        return self.open(wanted)
+
+    def open(self, candidate: Candidate, patience: float = downloads.PATIENCE) -> TimedRecognizer:
+        """Load one model, downloading it first if it is not here."""
+        model = candidate if isinstance(candidate, InstalledModel) else self._obtain(candidate, patience)
         try:
-            found = find()
-            recognizer = _load(found, phrasebook, models, report)
-        except Problem as problem:
-            failure = problem
-            continue
-        if name == "auto" and found.recognizer == "whisper":
-            report(f"Hearing with Whisper ({found.name}), {_why_whisper(remembered, failure)}")
-        return recognizer
-    assert failure is not None  # Each recogniser has a model that is here or can be downloaded.
-    raise failure
+            recognizer = self._load(model)
+        except (ImportError, OSError) as error:  # The other recogniser's library may still load.
+            raise Problem(f"A library for {model.recognizer} does not load ({error}). Install it again.") from error
+        return TimedRecognizer(recognizer, model.name, lighter_whisper(model.name, self._language), self._report)
+
+    def explain(self, recognizer: TimedRecognizer) -> None:
+        """Say why the hub hears with this recogniser, unless it is the one that anyone would expect."""
+        wanted = usual(self.order[0], self._language)
+        if recognizer.name == self.remembered != default_recognizer(self._language):
+            self._report(f"Hearing with {recognizer}, which `voicemind doctor` chose.")
+        elif recognizer.name != wanted.recognizer or (self.awaited and recognizer.model != wanted.name):
+            missing = wanted not in self.here(wanted.recognizer)
+            cure = f", which `voicemind models download {wanted.name}` fetches" if missing else ""
+            self._report(f"Hearing with {recognizer} in place of {wanted.name}{cure}.")
+
+    def _obtain(self, model: SpeechModel, patience: float) -> InstalledModel:
+        folder = model.obtain(self._models, self._report, patience)
+        try:
+            return supplied(folder)
+        except Problem:
+            raise Problem(f"{folder} is incomplete. `voicemind models remove {model.name}` clears it away.") from None
+
+    def _load(self, model: InstalledModel) -> Recognizer:
+        if model.recognizer == "vosk":
+            from voicemind.hearing.vosk.recognizer import open_vosk
+
+            return open_vosk(model.folder, self._phrasebook, self._report)
+        from voicemind.hearing.whisper.recognizer import WhisperRecognizer
+
+        return WhisperRecognizer(_converted(model, self._models, self._report), self._phrasebook)
 
 
 def remember(data: Path, language: str, recognizer: str) -> None:
@@ -75,70 +171,7 @@ def _remembered(data: Path) -> dict[str, str]:
         choices = msgspec.json.decode((data / _CHOICES).read_bytes(), type=_Choices)
     except (OSError, msgspec.DecodeError):
         return {}
-    return choices.by_language if choices.version == 1 else {}
-
-
-def _why_whisper(remembered: str | None, failure: Problem | None) -> str:
-    if remembered == "whisper":
-        return "which `voicemind doctor` chose."
-    if failure:
-        return "since Vosk's model could not be had."
-    return "since Vosk's model is not here. `voicemind models download vosk` fetches it."
-
-
-def _candidates(
-    order: list[str], language: Language, models: Path, report: Report
-) -> Iterator[Callable[[], InstalledModel]]:
-    """Yield a function that gets each model to try: first those on disk, then those to download."""
-    here = [model for model in installed(models) if model.may_know(language.code)]
-    usuals = [usual(kind, language) for kind in order]
-    to_download = []
-    for wanted in usuals:
-        if any(model.name == wanted.name for model in here) or brought_zip(wanted, models):
-            yield partial(_fetched, wanted, models, report)
-        else:
-            to_download.append(wanted)
-        for model in here:
-            if model.recognizer == wanted.recognizer and model.name != wanted.name:
-                yield partial(supplied, model.folder)
-    for wanted in to_download:
-        yield partial(_fetched, wanted, models, report, downloads.PATIENCE if wanted is usuals[-1] else AUTO_PATIENCE)
-
-
-def _fetched(model: SpeechModel, models: Path, report: Report, patience: float = downloads.PATIENCE) -> InstalledModel:
-    folder = model.obtain(models, report, patience)
-    try:
-        return supplied(folder)
-    except Problem:
-        raise Problem(f"{folder} is incomplete. `voicemind models remove {model.name}` clears it away.") from None
-
-
-def _named(model: str, recognizer: str, language: Language, models: Path, report: Report) -> InstalledModel:
-    vosk = usual("vosk", language)
-    catalogue: dict[str, SpeechModel] = {**WHISPERS, vosk.name: vosk}
-    path = os.path.expanduser(model)  # noqa: PTH111  Path's own methods raise for an odd name.
-    wanted: SpeechModel | InstalledModel
-    if os.path.exists(path):  # noqa: PTH110
-        wanted = supplied(Path(path))
-    elif model in catalogue:
-        wanted = catalogue[model]
-    elif os.path.exists(models / model):  # noqa: PTH110
-        wanted = supplied(models / model)
-    else:
-        raise Problem(f"There is no model or folder {model!r}. Name a folder, or one of: {', '.join(catalogue)}.")
-    if recognizer not in ("auto", wanted.recognizer):
-        raise Problem(f"{model} is a model for {wanted.recognizer}, not {recognizer}. Leave out --recognizer.")
-    return wanted if isinstance(wanted, InstalledModel) else _fetched(wanted, models, report)
-
-
-def _load(model: InstalledModel, phrasebook: Phrasebook, models: Path, report: Report) -> Recognizer:
-    if model.recognizer == "vosk":
-        from voicemind.hearing.vosk.recognizer import open_vosk
-
-        return TimedRecognizer(open_vosk(model.folder, phrasebook, report), model.name, report)
-    from voicemind.hearing.whisper.recognizer import WhisperRecognizer
-
-    return TimedRecognizer(WhisperRecognizer(_converted(model, models, report), phrasebook), model.name, report)
+    return {code: kind for code, kind in choices.by_language.items() if choices.version == 1 and kind in RECOGNIZERS}
 
 
 def _converted(model: InstalledModel, models: Path, report: Report) -> Path:

@@ -34,15 +34,16 @@ class WhisperDownload(Download, frozen=True):
     revision: str
 
     def build(self, work: Path, models: Path, report: Report, patience: float) -> Path:
+        repo = f"openai/{self.name}"
+        downloads.reach_hugging_face(repo, self.revision, SOURCE_FILES[0], patience)
         report(f"Downloading {self.name} ({downloads.megabytes(self.size)}). This happens once.")
         files = dict.fromkeys(SOURCE_FILES) | {"model.safetensors": self.sha256}
-        downloads.from_hugging_face(f"openai/{self.name}", self.revision, files, work / "original")
+        downloads.from_hugging_face(repo, self.revision, files, work / "original")
         return convert(work / "original", work / "converted")
 
 
 SpeechModel = VoskDownload | WhisperDownload
 
-# These run from the quickest to the slowest, which the advice for a slow machine relies on.
 WHISPERS = {
     model.name: model
     for model in (
@@ -50,38 +51,56 @@ WHISPERS = {
             "whisper-tiny",
             151_061_672,
             "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395",
-            "for a slow machine; misses more",
+            "smaller; misses more",
             "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
         ),
         WhisperDownload(
             "whisper-base",
             290_403_936,
             "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
-            "the usual Whisper",
+            "for any language",
             "e37978b90ca9030d5170a5c07aadb050351a65bb",
         ),
         WhisperDownload(
             "whisper-base.en",
             290_401_888,
             "d4dd5542fd6a1d35639e21384238f3bfe6c557c849d392b5905d33ee29e71db5",
-            "the usual one for English",
+            "for English only",
             "911407f4214e0e1d82085af863093ec0b66f9cd6",
         ),
         WhisperDownload(
             "whisper-small",
             966_995_080,
             "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
-            "larger, for a fast machine",
+            "larger and slower",
             "973afd24965f72e36ca33b3055d56a652f456b4d",
         ),
     )
 }
+_NEXT_SMALLER = {"whisper-small": "whisper-base", "whisper-base": "whisper-tiny"}
+
+
+def measured(language: Language) -> WhisperDownload | None:
+    """Return the Whisper model that was measured in this language, if its language file names one."""
+    name = language.data["hearing"].get("whisper")
+    return WHISPERS[name] if name else None
+
+
+def default_recognizer(language: Language) -> str:
+    return "whisper" if measured(language) else "vosk"
+
+
+def lighter_whisper(name: str, language: Language) -> str | None:
+    """Return a Whisper model that is quicker than this one. The measured model is the quickest in its language."""
+    if quickest := measured(language):
+        return None if name == quickest.name else quickest.name
+    return _NEXT_SMALLER.get(name)
 
 
 def usual(recognizer: str, language: Language) -> SpeechModel:
-    """Return the model that a recogniser gets when none is named. A language file names its own for Vosk."""
+    """Return the model that a recogniser gets when none is named."""
     if recognizer == "whisper":
-        return WHISPERS["whisper-base"]
+        return measured(language) or WHISPERS["whisper-base"]
     entry = language.data["vosk"]
     return VoskDownload(entry["model"], entry["bytes"], entry["sha256"], f"Vosk for --language {language.code}")
 

@@ -9,6 +9,7 @@ from voicemind.errors import Problem
 # Each of these files shows which recogniser a folder is for. Vosk has an older, flat layout too.
 _MARKS = {"am/final.mdl": "vosk", "final.mdl": "vosk", "model.bin": "whisper", "model.safetensors": "whisper"}
 _VOSK_NAME = re.compile(r"vosk-model-(?:small-)?([a-z]{2})(?:-|$)")
+_WHISPER_NAME = re.compile(r"\.(en)(?:-|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +18,15 @@ class InstalledModel:
     recognizer: str
     folder: Path
 
-    def may_know(self, language: str) -> bool:
-        """Return whether the name allows this language. A renamed model is checked by its words when it loads."""
-        named = _VOSK_NAME.match(self.name)
-        return named is None or named[1] == language
+
+def may_know(name: str, language: str) -> bool:
+    """Return whether a model's name allows this language. A renamed model is checked when it loads."""
+    named = _VOSK_NAME.match(name) or _WHISPER_NAME.search(name)
+    return named is None or named[1] == language
+
+
+def is_a_model(folder: Path) -> bool:
+    return _held_by(folder, folder.name) is not None
 
 
 def installed(models: Path) -> list[InstalledModel]:

@@ -97,7 +97,7 @@ def phrases(recognizer: str, missed: Sequence[str]) -> Finding:
     if not missed:
         return Finding(Mark.GOOD, "Phrases", f"All three were understood, by {recognizer}.")
     quoted = ", ".join(f'"{phrase}"' for phrase in missed)
-    cure = "Speak at your usual pace from within a metre or so. On a fast machine, try --model whisper-small."
+    cure = "Speak at your usual pace from within a metre or so."
     return Finding(Mark.BAD, "Phrases", f"Not understood by {recognizer}: {quoted}. {cure}")
 
 
