@@ -16,6 +16,7 @@ from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.hub.announcer import Announcer
 from voicemind.hub.console import Console, read_typed
+from voicemind.hub.ear import Ear
 from voicemind.hub.options import HubOptions
 from voicemind.hub.sound import Sound
 from voicemind.hub.watchdog import Watchdog
@@ -68,7 +69,8 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         runner = parts.enter_context(closing(Runner(table, store.save)))
         server = parts.enter_context(closing(Server(options.host, options.port)))
         invite = Invite(options.host, server.port, state.code, options.address)
-        sound = parts.enter_context(closing(Sound(options, wording, runner.submit)))
+        ear = Ear(runner, wording)  # Before the server, so that hearing knows of open play before any player does.
+        sound = parts.enter_context(closing(Sound(options, wording, ear, runner.submit)))
 
         def read(text: str) -> tuple[Intent, ...]:
             # A number that is no card is answered as any other wrong number.

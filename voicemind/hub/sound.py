@@ -1,12 +1,11 @@
 """The hub's devices, voice and recogniser. Whichever is missing is reported, and the game plays on without it."""
 
-import logging
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from voicemind.audio.sound import Room, Samples
+from voicemind.audio.sound import Room
 from voicemind.errors import Problem
+from voicemind.hub.ear import Ear
 from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.language.phrases import Phrasebook
@@ -17,18 +16,13 @@ from voicemind.table.events import News, Notice
 from voicemind.table.messages import Message
 from voicemind.worker import Worker
 
-if TYPE_CHECKING:
-    from voicemind.hearing.listener import Listener
-
-_log = logging.getLogger(__name__)
-
 
 class Sound:
-    def __init__(self, options: HubOptions, wording: Wording, send: Callable[[Message], None]) -> None:
+    def __init__(self, options: HubOptions, wording: Wording, ear: Ear, send: Callable[[Message], None]) -> None:
         self._options = options
         self._wording = wording
         self._send = send
-        self._listener: Listener | None = None
+        self._ear = ear
         self._lock = threading.Lock()
         self._opened = self._closed = False
         self._room = self._choose_room()
@@ -36,7 +30,7 @@ class Sound:
         self.speaker = None if options.mute else self._any_speaker()
 
     def listening(self) -> bool:
-        return self._listener is not None and self._room is not None and self._room.hearing
+        return self._ear.ready and self._room is not None and self._room.hearing
 
     def render_private(self, text: str) -> bytes | None:
         """Render a line for one phone that has no voice of its own. Even a muted hub does this."""
@@ -49,7 +43,7 @@ class Sound:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for part in (self._room, self._listener, self._speaker):
+            for part in (self._room, self._ear, self._speaker):
                 if part is not None:
                     part.close()
 
@@ -81,7 +75,7 @@ class Sound:
         if not deaf:
             from voicemind.hearing.echo.filter import EchoFilter
 
-            hear = EchoFilter(self._feed).hear  # It learns the room from the greeting, while the model loads.
+            hear = EchoFilter(self._ear.feed).hear  # It learns the room from the greeting, while the model loads.
         with self._lock:
             if self._closed:
                 return
@@ -90,28 +84,19 @@ class Sound:
                 self._opened = True
         try:
             if not deaf:
-                self._load_recognizer(phrasebook())
+                self._hear(phrasebook())
         except (Problem, ImportError, OSError) as error:  # Starting again would not bring what this machine lacks.
             cause = error if isinstance(error, Problem) else f"A library does not load ({error}). Install it again."
             report(f"{cause} Until then the hub cannot hear: play by phone, or type here what you would say.")
 
-    def _load_recognizer(self, phrasebook: Phrasebook) -> None:
-        from voicemind.hearing.choice import open_recognizer
-        from voicemind.hearing.listener import Listener
+    def _hear(self, phrasebook: Phrasebook) -> None:
+        from voicemind.hearing.succession import recognizers
 
         options = self._options
-        recognizer = open_recognizer(
+        for recognizer in recognizers(
             options.recognizer, phrasebook, models=options.models, data=options.data, model=options.model, report=report
-        )
-        self._wording.can_hear = recognizer.can_hear
-        with self._lock:
-            if not self._closed:
-                self._listener = Listener(recognizer, self._send)
-        _log.info("Hearing with %s", recognizer.name)
-
-    def _feed(self, samples: Samples, at: float) -> None:
-        if self._listener is not None:
-            self._listener.feed(samples, at)
+        ):
+            self._ear.hear_with(recognizer)
 
     def _microphone_changed(self, hearing: bool) -> None:
         self._send(Notice(News.MICROPHONE_BACK if hearing else News.MICROPHONE_LOST))
