@@ -8,6 +8,7 @@ import pytest
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
+from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.vosk.decoder import VoskGuess, Word, read_guesses
 from voicemind.hearing.vosk.recognizer import VoskRecognizer
 from voicemind.language.phrases import Phrasebook
@@ -253,6 +254,57 @@ def test_chatter_forced_into_the_grammar_gets_no_answer(hear, guided, free):
 def test_plain_chatter_is_decoded_only_once(hear, model, guided):
     assert hear(guided, "forty one") == []
     assert model.asked == ["guided"]
+
+
+STRAY = ["{}", "{} the", "the {}", "the {} the", "huh the {} the the"]
+
+
+@pytest.mark.parametrize("guided", STRAY)
+@pytest.mark.parametrize("free", STRAY)
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [("forty two", 42), ("thirteen", 13), ("start the game", Verb.START), ("stop", Verb.REFOCUS), ("no", Verb.NO)],
+)
+def test_a_stray_the_loses_no_command(hear, guided, free, said, meant):
+    assert hear(guided.format(said), free.format(said)) == [meant]
+
+
+def test_every_card_lands_with_a_stray_the_in_the_quiet_at_either_end(model, recognizer):
+    for card in range(1, 101):
+        (said,) = guesses(ENGLISH.spell(card).replace("-", " "))
+        end = said.words[-1].end
+        stray = [VoskGuess((Word("the", 0, LEAD_IN), *said.words, Word("the", end, end + 0.3)))]
+        speech = sound((LEAD_IN, 0.01), (end - LEAD_IN, 0.5), (0.3, 0.01))
+        for guided, free in [(stray, [said]), ([said], stray), (stray, stray)]:
+            model.guesses = {"guided": guided, "free": free}
+            assert recognizer.recognize(speech).intents == (Intent(Verb.CARD, card),)
+
+
+def test_a_stray_the_does_not_spoil_a_near_match(hear):
+    assert hear("forty three the", {"party tree": 0, "forty tree the": 0.5}) == [43]
+
+
+@pytest.mark.parametrize("text", ["forty the", "six the", "the eight"])
+def test_a_the_as_loud_as_speech_may_be_the_rest_of_a_number(hear, text):
+    assert hear(text, text) == "doubtful"
+
+
+def test_a_ten_stretched_over_a_loud_the_is_doubtful(model, recognizer):
+    model.guesses = {"guided": guesses("forty", each=0.6), "free": guesses("forty the", each=0.3)}
+    assert recognizer.recognize(sound((LEAD_IN, 0.01), (0.6, 0.5), (0.3, 0.01))).doubtful
+
+
+@pytest.mark.parametrize("guided", ["the", "the the", "huh", "three", {"the": 0, "two": 0.5}])
+def test_the_alone_is_not_talk(model, recognizer, guided):
+    model.guesses = {"guided": guesses(guided), "free": guesses("the")}
+    assert recognizer.recognize(sound((1, 0.5))) == Reading()
+
+
+def test_a_phrase_of_the_users_keeps_the_the_that_it_needs():
+    model = Scripted()
+    recognizer = VoskRecognizer(model, Phrasebook(ENGLISH, {"shuriken": ["the big one"]}), pytest.fail)
+    model.guesses = {"guided": guesses("the big one the"), "free": guesses("the the big one")}
+    assert [intent.verb for intent in recognizer.recognize(sound((2, 0.5))).intents] == [Verb.SHURIKEN]
 
 
 def test_chatter_keeps_some_text_so_that_the_listener_knows_of_it(model, recognizer):

@@ -42,7 +42,7 @@ class VoskRecognizer:
             return Reading()
         guided = (self._guided or self._free)(speech)
         if not self._judge.worth_checking(guided):  # Most chatter ends here, and spares the slower decoder.
-            return Reading(text=guided[0].text)
+            return Reading(text=self._judge.talk(guided[0]))
         return self._judge.verdict(guided, self._free(speech) if self._guided else guided, speech)
 
     def can_hear(self, phrase: str) -> bool:

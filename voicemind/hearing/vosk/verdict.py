@@ -29,6 +29,7 @@ _DOUBT_SLACK = 0.5
 _FRAME = 0.01
 _LOUD = 0.25  # Of the loudest frame of the words, so 12 dB down: echoes and kitchen noise stay under it.
 _SYLLABLE = 0.1  # Seconds. Word times are often out by half of this.
+_TENS = range(20, 100, 10)
 _LONGEST_TEN = 0.8  # Seconds. A "forty" that lasts longer has probably swallowed an "eight".
 
 
@@ -36,7 +37,8 @@ _LONGEST_TEN = 0.8  # Seconds. A "forty" that lasts longer has probably swallowe
 class _Proposal:
     intents: tuple[Intent, ...]
     guess: VoskGuess
-    outright: bool  # The guided decoder's best guess, with nothing left out.
+    breaths: tuple[Word, ...]  # Those that were trimmed from the guess.
+    outright: bool  # The guided decoder's best guess, with nothing but breaths left out.
 
 
 class VoskJudge:
@@ -48,6 +50,10 @@ class VoskJudge:
         self._numbers = {card: phrasebook.words(str(card)) for card in SLOTS["{card}"]}
         self._number_words = {word for words in self._numbers.values() for word in words}
 
+    def talk(self, guess: VoskGuess) -> str:
+        """Return the text of a guess that is no command, or nothing if it is only breaths."""
+        return "" if all(word.text in self._breaths for word in guess.words) else guess.text
+
     def worth_checking(self, guided: Sequence[VoskGuess]) -> bool:
         return any(self._proposals(guided))
 
@@ -58,22 +64,35 @@ class VoskJudge:
             witnesses = [guess for guess in free if guess.behind <= _IN_THE_RUNNING] if proposal.outright else free[:1]
             if self._contradicts(free[0], proposal) or not any(self._bears_out(guess, proposal) for guess in witnesses):
                 continue
-            if cards_in(proposal.intents) and self._is_shaky(proposal, proposals, speech):
+            if cards_in(proposal.intents) and self._is_shaky(proposal, proposals, free[0], speech):
                 return Reading(doubtful=True, text=proposal.guess.text)
             return Reading(proposal.intents, text=proposal.guess.text)
-        return Reading(doubtful=self._sounds_like_a_call(proposals[0], free[0]), text=free[0].text)
+        return Reading(doubtful=self._sounds_like_a_call(proposals[0], free[0]), text=self.talk(free[0]))
 
     def _proposals(self, guided: Sequence[VoskGuess]) -> Iterator[_Proposal]:
         for guess in guided:
-            known = replace(guess, words=tuple(word for word in guess.words if word.text not in UNKNOWN))
+            words = tuple(word for word in guess.words if word.text not in UNKNOWN)
+            known = self._trimmed(replace(guess, words=words))
             # A stand-in alone is likelier to be meant as said: "sure I can".
             by_ear = known.text not in self._grammar.stand_ins_in(known.text)
             if guess.behind <= _IN_THE_RUNNING and (intents := self._phrasebook.parse(known.text, by_ear=by_ear)):
-                yield _Proposal(intents, known, outright=known == guided[0])
+                breaths = tuple(word for word in words if word not in known.words)
+                yield _Proposal(intents, known, breaths, outright=words == guided[0].words)
+
+    def _trimmed(self, guess: VoskGuess) -> VoskGuess:
+        """Return the guess without the breaths at its ends, but for any that a phrase needs."""
+        words = guess.words
+        spoken = [index for index, word in enumerate(words) if word.text not in self._breaths]
+        first, last = (spoken[0], spoken[-1] + 1) if spoken else (0, 0)
+        ways = [
+            replace(guess, words=words[start:end])
+            for start in range(first, -1, -1)
+            for end in range(last, len(words) + 1)
+        ]
+        return next((way for way in ways if self._phrasebook.parse(way.text, by_ear=True)), ways[0])
 
     def _heard(self, guess: VoskGuess) -> list[str]:
-        words = self._phrasebook.words(guess.text)
-        return words[1:] if len(words) > 1 and words[0] in self._breaths else words
+        return self._phrasebook.words(self._trimmed(guess).text)
 
     def _meaning(self, guess: VoskGuess) -> tuple[Intent, ...]:
         return self._phrasebook.parse(" ".join(self._heard(guess)), by_ear=True)
@@ -108,16 +127,23 @@ class VoskJudge:
                 if other != card:
                     yield [before, *words, after] if found else words
 
-    def _is_shaky(self, call: _Proposal, proposals: Sequence[_Proposal], speech: Samples) -> bool:
+    def _is_shaky(self, call: _Proposal, proposals: Sequence[_Proposal], free: VoskGuess, speech: Samples) -> bool:
         """Return whether something else was nearly as likely, or a word may be lost, as "eight" often is."""
         if any(
             other.intents != call.intents and other.guess.behind < call.guess.behind + _RIVAL for other in proposals
         ):
             return True
-        last = call.guess.words[-1]
-        if cards_in(call.intents)[-1] in range(20, 100, 10) and last.end - last.start > _LONGEST_TEN:
+        cards, words = cards_in(call.intents), call.guess.words
+        if cards[-1] in _TENS and words[-1].end - words[-1].start > _LONGEST_TEN:
             return True
-        return _loud_outside(call.guess.words, speech) >= _SYLLABLE
+        # A breath explains the sound under it, except where that may be the rest of a number: "six the" for "sixty".
+        may_have_start, may_have_end = cards[0] < 10, cards[-1] <= 10 or cards[-1] in _TENS
+        before = [word for word in call.breaths if word.start < words[0].start and not may_have_start]
+        after = [word for word in call.breaths if word.start > words[0].start and not may_have_end]
+        if may_have_end and (spoken := self._trimmed(free).words) and spoken[-1] != free.words[-1]:
+            # The guided decoder may have stretched its last word over what the free one took for a breath.
+            words = (*words[:-1], replace(words[-1], end=min(words[-1].end, spoken[-1].end)))
+        return _loud_outside([*before, *words, *after], speech) >= _SYLLABLE
 
     def _sounds_like_a_call(self, proposal: _Proposal, best: VoskGuess) -> bool:
         """Return whether unclear speech was probably a called card. A number inside a sentence is not."""
