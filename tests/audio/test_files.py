@@ -36,10 +36,52 @@ def test_a_quiet_or_overloud_recording_is_brought_into_range(tmp_path, gain, pea
     assert_is_the_tone(heard(tmp_path / "a.wav"), peak)
 
 
-@pytest.mark.parametrize("left", [0, -1])
-def test_a_silent_or_inverted_channel_does_not_spoil_the_other(tmp_path, left):
-    soundfile.write(tmp_path / "a.wav", np.column_stack([left * tone(16000), tone(16000)]), 16000)
+@pytest.mark.parametrize(("left", "offset"), [(0, 0), (-1, 0), (0, 0.4), (-1, -0.4), (1, 0.4)])
+@pytest.mark.parametrize(("gain", "peak"), [(0.5, 0.5), (0.004, 0.25)])
+def test_a_silent_inverted_or_offset_channel_spoils_neither_sound_nor_level(tmp_path, left, offset, gain, peak):
+    word = tone(16000, gain) * (np.arange(16000) < 4000)
+    soundfile.write(tmp_path / "a.wav", np.column_stack([left * word + offset, word]), 16000)
+    sound = heard(tmp_path / "a.wav")
+    assert_is_the_tone(sound, peak)
+    assert sound[:1600].std() == pytest.approx(peak / 2**0.5, rel=0.05)
+
+
+@pytest.mark.parametrize("riff", [None, 0, 36, 0xFFFFFFFF])
+@pytest.mark.parametrize("data", [0, 0x7FFFFFFF, 0xFFFFFFFF])
+@pytest.mark.parametrize(("kind", "subtype"), [("WAV", "PCM_16"), ("WAV", "FLOAT"), ("WAVEX", "PCM_24")])
+def test_a_wav_whose_length_was_never_written_is_heard_whole(tmp_path, riff, data, kind, subtype):
+    soundfile.write(tmp_path / "whole.wav", tone(16000), 16000, subtype, format=kind)
+    riff_part, _, rest = (tmp_path / "whole.wav").read_bytes().partition(b"data")
+    if riff is not None:
+        riff_part = b"RIFF" + riff.to_bytes(4, "little") + riff_part[8:]
+    odd_chunk = b"JUNK\x05\0\0\0data!\0"
+    (tmp_path / "a.wav").write_bytes(riff_part + odd_chunk + b"data" + data.to_bytes(4, "little") + rest[4:])
+    assert np.array_equal(heard(tmp_path / "a.wav"), heard(tmp_path / "whole.wav"))
+
+
+def test_so_is_an_rf64_file(tmp_path):
+    soundfile.write(tmp_path / "a.wav", tone(16000), 16000, format="RF64")
+    whole = (tmp_path / "a.wav").read_bytes()
+    (tmp_path / "a.wav").write_bytes(whole[:20] + bytes(24) + whole[44:])
     assert_is_the_tone(heard(tmp_path / "a.wav"), 0.5)
+
+
+@pytest.mark.parametrize("name", ["my call.m4a", "my call.wav", "my call.mp3", "my call.raw", "my call"])
+@pytest.mark.parametrize(
+    ("start", "kind"),
+    [
+        (b"\0\0\0\x1cftypM4A ", "an MP4 file (M4A"),
+        (b"\x1aE\xdf\xa3\x9fB\x86\x81", "a WebM"),
+        (b"\xff\xf1`@A?\xfc", "an AAC file"),
+        (b"#!AMR\n", "an AMR file"),
+    ],
+)
+def test_a_phones_or_browsers_format_is_named_by_its_content_with_a_way_to_convert_it(tmp_path, name, start, kind):
+    (tmp_path / name).write_bytes(start + bytes(500))
+    with pytest.raises(Problem) as raised:
+        heard(tmp_path / name)
+    assert f"{name} is {kind}" in str(raised.value)
+    assert str(raised.value).endswith(f'ffmpeg -i "{tmp_path / name}" "{tmp_path / "my call-converted.wav"}"')
 
 
 def test_samples_that_are_not_numbers_are_silence(tmp_path):

@@ -25,6 +25,11 @@ def device(name, inputs=0, outputs=0, rate=48_000, busy=False):
     return {"name": name, "default_samplerate": rate, "busy": busy, **channels}
 
 
+def tone(frames):
+    """Ten milliseconds at 500 Hz."""
+    return np.sin(2 * np.pi * 5 * np.arange(frames) / frames)[:, None]
+
+
 class Driver:
     """Each device takes only its own rate and channels, and the list is stale until PortAudio starts again."""
 
@@ -53,7 +58,7 @@ class Driver:
         info = self.listed[index]
         if info not in self.plugged or info["busy"]:
             raise PortAudioError("Device unavailable", -9985)
-        if (rate, channels) != (info["default_samplerate"], info[f"max_{side}_channels"]):
+        if rate != info["default_samplerate"] or not (channels == info[f"max_{side}_channels"] or "mixes" in info):
             raise PortAudioError("Invalid sample rate", -9997)
         stream = SimpleNamespace(samplerate=rate, channels=channels, active=True, start=lambda: tick())
         stream.close = lambda: setattr(stream, "active", False)
@@ -131,11 +136,21 @@ def test_devices_that_take_one_odd_format_are_heard_and_played(driver, open_room
     until(lambda: seen.room.hearing and seen.room.speaking)
     for _ in range(20):
         played = driver.streams["output"].tick()
-        driver.streams["input"].tick(0.5)
+        driver.streams["input"].tick(0.5 * tone(320))
     until(lambda: len(seen.blocks) > 15)
     assert played == pytest.approx(np.full((960, 8), 0.25), abs=0.01)
-    assert (seen.blocks[15].near.mean(), seen.blocks[15].far.mean()) == pytest.approx((0.5, 0.25), abs=0.01)
+    assert (seen.blocks[15].near.max(), seen.blocks[15].far.mean()) == pytest.approx((0.5, 0.25), abs=0.01)
     assert seen.told == []
+
+
+def test_a_microphone_that_its_driver_would_make_mono_is_heard_out_of_phase_and_offset(driver, open_room):
+    driver.plug(device("Stereo", inputs=2, rate=16_000) | {"mixes": True})
+    seen = open_room()
+    until(lambda: seen.room.hearing)
+    for _ in range(30):
+        driver.streams["input"].tick(tone(160) * [0.1, -0.1] + 0.5)
+    until(lambda: len(seen.blocks) > 30)
+    assert (seen.blocks[30].near.min(), seen.blocks[30].near.max()) == pytest.approx((-0.1, 0.1), abs=0.005)
 
 
 def test_with_no_portaudio_the_cure_is_named_and_speech_still_runs_its_course(monkeypatch, open_room):
@@ -207,7 +222,7 @@ def test_a_microphone_of_exact_zeros_is_announced_and_so_is_its_return(driver, o
         driver.streams["output"].tick()
         driver.streams["input"].tick()
     until(lambda: False in seen.told)
-    driver.streams["input"].tick(0.001)
+    driver.streams["input"].tick(0.001 * tone(160))
     until(lambda: True in seen.told)
     assert seen.told == [local.SILENT, False, "The microphone works now.", True]
 

@@ -47,8 +47,10 @@ def connection(hub):
 
 def stream(link, tenths, rate=16_000, channels=1):
     """Sends that much sound, and returns what the hub sent back meanwhile."""
+    tone = 8192 * np.sin(2 * np.pi * 500 * np.arange(rate // 10) / rate)
+    frames = 4000 + np.outer(tone, np.resize([1, -1], channels))  # Offset, and every other channel out of phase.
     for _ in range(tenths):
-        write_event(AudioChunk(rate, 2, channels, np.full(rate // 10 * channels, 8192, "<i2").tobytes()).event(), link)
+        write_event(AudioChunk(rate, 2, channels, frames.astype("<i2").tobytes()).event(), link)
     write_event(Ping("still there?").event(), link)
     events = []
     while (event := read_event(link)).type != "pong":
@@ -81,7 +83,7 @@ def test_its_sound_is_heard_in_any_format_and_a_silent_hub_sends_none(hub, rate,
         assert stream(link, 10, rate, channels) == []
         assert hub.room.hearing
         until(lambda: len(hub.blocks) >= 97)
-        assert hub.blocks[50].near.mean() == pytest.approx(0.25, abs=0.01)
+        assert (hub.blocks[50].near.min(), hub.blocks[50].near.max()) == pytest.approx((-0.25, 0.25), abs=0.01)
 
 
 def test_a_line_goes_out_as_one_stream_that_ends_after_five_quiet_seconds(hub, monkeypatch):
@@ -153,6 +155,7 @@ def test_a_restart_is_announced_once_and_mended(hub):
         Event("audio-chunk", {}, b"00"),
         Event("audio-chunk", {"rate": 0, "width": 2, "channels": 1}, b"00"),
         Event("audio-chunk", {"rate": 16_000, "width": 2, "channels": 1}, b"odd"),
+        Event("audio-chunk", {"rate": 16_000, "width": 2, "channels": 1000}, bytes(2000)),
     ],
 )
 def test_nonsense_is_named_and_the_hub_connects_again(hub, event):

@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 import soxr
 
-from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Samples
+from voicemind.audio.downmix import Downmix
+from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Frames, Samples
 
 BLOCK = HEARING_RATE // 100
 _SLACK = 4 * BLOCK  # How much played sound may wait for good before it counts as out of step.
@@ -47,9 +48,10 @@ class BlockPairer:
     until a device drops some.
     """
 
-    def __init__(self, rate: int, hear: Callable[[Block], None]) -> None:
-        self.rate = rate
+    def __init__(self, rate: int, channels: int, hear: Callable[[Block], None]) -> None:
+        self.rate, self.channels = rate, channels
         self._hear = hear
+        self._downmix = Downmix(rate, channels)
         self._convert_near = resampler(rate, HEARING_RATE)
         self._convert_far = resampler(SPEAKING_RATE, HEARING_RATE)
         self._near: Samples = np.zeros(0, np.float32)
@@ -66,12 +68,12 @@ class BlockPairer:
         """Add what was played just before the stream began, because its echo may still be on the way."""
         if played.any():
             self.played(played)
-            self.heard(np.zeros(len(played) * self.rate // SPEAKING_RATE, np.float32), now)
+            self.heard(np.zeros((len(played) * self.rate // SPEAKING_RATE, self.channels), np.float32), now)
 
-    def heard(self, samples: Samples, now: float, late: float = 0.0) -> None:
-        """Add samples that came from the microphone at `now`, and pass on each block that they complete."""
-        self._clock.arrived(len(samples) / self.rate, now)
-        self._near = np.concatenate([self._near, self._convert_near(np.nan_to_num(samples).clip(-1, 1))])
+    def heard(self, frames: Frames, now: float, late: float = 0.0) -> None:
+        """Add frames that came from the microphone at `now`, and pass on each block that they complete."""
+        self._clock.arrived(len(frames) / self.rate, now)
+        self._near = np.concatenate([self._near, self._convert_near(self._downmix.mix(frames.clip(-1, 1)))])
         while len(self._near) >= BLOCK:
             near, self._near = self._near[:BLOCK], self._near[BLOCK:]
             # The clock may be set back, but blocks keep their order.

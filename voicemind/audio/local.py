@@ -17,7 +17,7 @@ from voicemind.audio import devices
 from voicemind.audio.blocks import BlockPairer
 from voicemind.audio.devices import DeviceKind
 from voicemind.audio.health import DeviceStatus, MuteDetector, Playback
-from voicemind.audio.sound import Block, Samples
+from voicemind.audio.sound import Block, Frames, Samples
 from voicemind.audio.streams import Latency, Loudspeaker, Microphone, Stream
 from voicemind.errors import Problem
 from voicemind.worker import Worker
@@ -47,7 +47,7 @@ class LocalRoom:
         }
         self._openers: dict[DeviceKind, Callable[[devices.Device], Stream]] = {}
         self._streams: dict[DeviceKind, Stream] = {}
-        self._sound: SimpleQueue[tuple[Microphone | None, Samples, float] | None] = SimpleQueue()
+        self._sound: SimpleQueue[tuple[Microphone | None, Samples | Frames, float] | None] = SimpleQueue()
         self._mute = MuteDetector()
         self._latency = Latency()
         self._closed = threading.Event()
@@ -100,10 +100,10 @@ class LocalRoom:
             if microphone is None:
                 played.append(samples)
                 continue
-            far = np.concatenate([samples[:0], *played])
+            far = np.concatenate([np.zeros(0, np.float32), *played])
             played.clear()
             if pairing is None or microphone is not current:
-                current, pairing = microphone, BlockPairer(microphone.rate, check_and_hear)
+                current, pairing = microphone, BlockPairer(microphone.rate, microphone.channels, check_and_hear)
                 pairing.missed(far, now - len(samples) / microphone.rate)
             else:
                 pairing.played(far)

@@ -18,10 +18,11 @@ from wyoming.satellite import RunSatellite
 
 from voicemind.audio.blocks import BlockPairer, SampleClock, resampler
 from voicemind.audio.health import Playback
-from voicemind.audio.sound import SPEAKING_RATE, Block, Samples
+from voicemind.audio.sound import SPEAKING_RATE, Block, Frames, Samples
 
 TIMEOUT = 5.0
 _RATE = 22_050  # What a satellite plays unless told otherwise. Its own resampler aliases.
+_MOST_CHANNELS = 64
 _LAG = 0.5  # Seconds.
 _LINGER = 5.0  # Silence that is sent after the hub's sound, so that the next need not wait for a player to start.
 _CUSHION = 0.1  # Silence that is sent first, to ride out the network's jitter.
@@ -51,8 +52,8 @@ class SatelliteLink:
         pairing = None
         while heard := self._next_sound():
             (near, rate), now = heard, time.monotonic()
-            if pairing is None or pairing.rate != rate:
-                pairing = BlockPairer(rate, self._hear)
+            if pairing is None or (pairing.rate, pairing.channels) != (rate, near.shape[1]):
+                pairing = BlockPairer(rate, near.shape[1], self._hear)
             if max(self._clock.arrived(len(near) / rate, now), self._unanswered(now)) < _LAG:
                 pairing.played(self._speak(len(near) / rate))
             pairing.heard(near, now)
@@ -71,7 +72,7 @@ class SatelliteLink:
         self._asked = time.monotonic()
         self._send(Describe())
 
-    def _next_sound(self) -> tuple[Samples, int] | None:
+    def _next_sound(self) -> tuple[Frames, int] | None:
         """Return the next chunk of sound and its rate, or None on a hang-up. Pings are answered on the way."""
         deadline = time.monotonic() + TIMEOUT
         try:
@@ -82,10 +83,10 @@ class SatelliteLink:
                     self._asked, self._answered = None, time.monotonic()
                 elif AudioChunk.is_type(event.type) and event.payload:
                     chunk = self._sixteen_bits.convert(AudioChunk.from_event(event))
-                    if not 8_000 <= chunk.rate <= 192_000:
+                    if not (8_000 <= chunk.rate <= 192_000 and 1 <= chunk.channels <= _MOST_CHANNELS):
                         raise NotWyoming
                     frames = np.frombuffer(chunk.audio, "<i2").reshape(-1, chunk.channels)
-                    return (frames.mean(axis=1) / 32768).astype(np.float32), chunk.rate
+                    return frames / np.float32(32768), chunk.rate
                 if time.monotonic() > deadline:
                     raise TimeoutError
         except OSError:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Samples = NDArray[np.float32]  # Mono, from -1 to 1.
+Frames = NDArray[np.float32]  # As a device or a file gives them: a row for each instant, a column for each channel.
 
 HEARING_RATE = 16_000
 SPEAKING_RATE = 24_000

@@ -9,7 +9,7 @@ import numpy as np
 
 from voicemind.audio import devices
 from voicemind.audio.blocks import resampler
-from voicemind.audio.sound import SPEAKING_RATE, Samples
+from voicemind.audio.sound import SPEAKING_RATE, Frames, Samples
 
 _STALL = 2.0  # Seconds with no callback. PortAudio gives no other sign of an unplugged device.
 
@@ -51,7 +51,7 @@ class Stream:
         self.device = device
         self._stream = devices.open_stream(device, best_rate, latency, self._callback)
         self.rate = round(self._stream.samplerate)
-        self._channels: int = self._stream.channels
+        self.channels: int = self._stream.channels
         self._calls = self._calls_seen = 0
         self._stalled = 0.0
 
@@ -78,19 +78,19 @@ class Stream:
 
     def _callback(self, buffer: Any, _frames: int, _times: object, status: Any) -> None:  # noqa: ANN401
         self._calls += 1
-        self._exchange(np.frombuffer(buffer, np.float32).reshape(-1, self._channels), bool(status))
+        self._exchange(np.frombuffer(buffer, np.float32).reshape(-1, self.channels), bool(status))
 
-    def _exchange(self, frames: Samples, glitched: bool) -> None:
+    def _exchange(self, frames: Frames, glitched: bool) -> None:
         raise NotImplementedError
 
 
 class Microphone(Stream):
-    def __init__(self, device: devices.Device, heard: Callable[[tuple["Microphone", Samples, float]], None]) -> None:
+    def __init__(self, device: devices.Device, heard: Callable[[tuple["Microphone", Frames, float]], None]) -> None:
         self._heard = heard
         super().__init__(device, device.rate, latency=0.1)
 
-    def _exchange(self, frames: Samples, glitched: bool) -> None:
-        self._heard((self, frames.mean(axis=1), time.monotonic()))
+    def _exchange(self, frames: Frames, glitched: bool) -> None:
+        self._heard((self, frames.copy(), time.monotonic()))
 
 
 class Loudspeaker(Stream):
@@ -102,7 +102,7 @@ class Loudspeaker(Stream):
         self.underruns = 0
         self.sounded = 0.0  # When it last had more than silence to play.
 
-    def _exchange(self, frames: Samples, glitched: bool) -> None:
+    def _exchange(self, frames: Frames, glitched: bool) -> None:
         self.underruns += glitched
         while len(self._ready) < len(frames):
             samples = self._take(SPEAKING_RATE // 100)
