@@ -4,22 +4,20 @@ from collections import deque
 from collections.abc import Callable
 
 import numpy as np
-import soxr
 
 from voicemind.audio.downmix import Downmix
+from voicemind.audio.resampling import Polyphase
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Frames, Samples
 
 BLOCK = HEARING_RATE // 100
+_SILENCE = np.zeros(BLOCK, np.float32)
 _SLACK = 4 * BLOCK  # How much played sound may wait for good before it counts as out of step.
 _SETTLE = 50  # Blocks over which that is judged: longer than any device's bursts.
 
 
 def resampler(source: int, target: int) -> Callable[[Samples], Samples]:
-    """Return a function that resamples a stream piece by piece, at the quickest quality that does not alias."""
-    if source == target:
-        return lambda samples: samples
-    convert: Callable[[Samples], Samples] = soxr.ResampleStream(source, target, 1, quality="LQ").resample_chunk
-    return convert
+    """Return a function that resamples a stream piece by piece."""
+    return (lambda samples: samples) if source == target else Polyphase(source, target)
 
 
 class SampleClock:
@@ -27,17 +25,20 @@ class SampleClock:
 
     def __init__(self) -> None:
         self._heard = 0.0
-        self._starts: deque[tuple[float, float]] = deque()  # An arrival, and when it implies that the stream began.
+        self._arrivals: deque[float] = deque()
+        self._starts: deque[float] = deque()  # When each arrival implies that the stream began.
         self.start = 0.0
 
     def arrived(self, seconds: float, now: float) -> float:
         """Record the arrival of that much more sound, and return how late it came."""
         self._heard += seconds
-        self._starts.append((now, now - self._heard))
+        self._arrivals.append(now)
+        self._starts.append(now - self._heard)
         # One older arrival is kept, so that the backlog after a long stall is still seen to be late.
-        while len(self._starts) > 1 and self._starts[1][0] < now - 1:
+        while len(self._arrivals) > 1 and self._arrivals[1] < now - 1:
+            self._arrivals.popleft()
             self._starts.popleft()
-        self.start = min(start for _, start in self._starts)
+        self.start = min(self._starts)
         return now - self._heard - self.start
 
 
@@ -62,7 +63,8 @@ class BlockPairer:
         self._at = -np.inf
 
     def played(self, samples: Samples) -> None:
-        self._far = np.concatenate([self._far, self._convert_far(samples)])
+        if len(samples):
+            self._far = np.concatenate([self._far, self._convert_far(samples)])
 
     def missed(self, played: Samples, now: float) -> None:
         """Add what was played just before the stream began, because its echo may still be on the way."""
@@ -84,8 +86,8 @@ class BlockPairer:
     def _next_far(self) -> Samples:
         far, self._far = self._far[:BLOCK], self._far[BLOCK:]
         self._waiting.append(len(self._far))
-        if len(self._waiting) == _SETTLE and min(self._waiting) > _SLACK:
+        if len(self._waiting) == _SETTLE and len(self._far) > _SLACK and min(self._waiting) > _SLACK:
             # The microphone lost some sound. Left alone, an echo would come before its cause.
             self._far = self._far[min(self._waiting) :]
             self._waiting.clear()
-        return far if len(far) == BLOCK else np.pad(far, (0, BLOCK - len(far)))
+        return far if len(far) == BLOCK else np.concatenate([far, _SILENCE[len(far) :]])

@@ -61,7 +61,8 @@ class Downmix:
         return mono
 
     def _source(self, signals: _Signals) -> NDArray[np.float64]:
-        return self._average @ signals if self.channel is None else signals[self.channel]
+        source: NDArray[np.float64] = self._average @ signals if self.channel is None else signals[self.channel]
+        return source
 
     def _choose(self, power: NDArray[np.float64]) -> None:
         """Judge the source by one look's power on each channel and, last, in their average."""

@@ -4,7 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 
+import numpy as np
+
 from voicemind.audio.sound import SPEAKING_RATE, Block, Samples
+
+_GONE = 1.0  # Seconds. A device that is only slow to start, or stalls briefly, loses nothing.
 
 
 class Playback:
@@ -23,11 +27,12 @@ class Playback:
     def drain_until(self, closed: threading.Event) -> None:
         """Discard the sound that no device takes, until the event is set. Run this on a thread of its own."""
         last = time.monotonic()
-        while not closed.wait(0.05):
+        # While a device is taking sound, there is nothing to do until it could have been gone for long enough.
+        while not closed.wait(max(self._taken + _GONE - last, 0.05)):
             with self._lock:
                 now = time.monotonic()
-                if now - self._taken > 1:  # A device that is only slow to start, or stalls briefly, loses nothing.
-                    self._pull(round(min(now - last, 1) * SPEAKING_RATE))
+                if (gone := now - self._taken - _GONE) > 0:
+                    self._pull(round(min(now - last, gone, 1) * SPEAKING_RATE))
             last = now
 
 
@@ -71,7 +76,7 @@ class MuteDetector:
         return self._zeros >= self._patience and self._spoken >= 100
 
     def hear(self, block: Block) -> None:
-        if block.near.any():
+        if np.count_nonzero(block.near):
             if self.muted:
                 self._patience *= 4
             self._zeros = self._spoken = 0

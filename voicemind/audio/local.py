@@ -8,7 +8,8 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby
 from queue import SimpleQueue
 
 import numpy as np
@@ -22,8 +23,11 @@ from voicemind.audio.streams import Latency, Loudspeaker, Microphone, Stream
 from voicemind.errors import Problem
 from voicemind.worker import Worker
 
-_WATCH = 0.1
+_WATCH = 0.25
 _LONGEST_RETRY = 10.0
+_BURST = 4  # Callbacks that are handled as one. With many more, what was played would seem to be out of step.
+
+_Arrival = tuple[Microphone, Frames, list[Samples], float]  # What was heard, what was played meanwhile, and when.
 
 _UNMUTE = {
     "darwin": "allow your terminal under System Settings > Privacy & Security > Microphone",
@@ -47,7 +51,8 @@ class LocalRoom:
         }
         self._openers: dict[DeviceKind, Callable[[devices.Device], Stream]] = {}
         self._streams: dict[DeviceKind, Stream] = {}
-        self._sound: SimpleQueue[tuple[Microphone | None, Samples | Frames, float] | None] = SimpleQueue()
+        self._sound: SimpleQueue[_Arrival | None] = SimpleQueue()
+        self._played: deque[Samples] = deque(maxlen=300)  # Since the microphone last gave anything.
         self._mute = MuteDetector()
         self._latency = Latency()
         self._closed = threading.Event()
@@ -60,13 +65,13 @@ class LocalRoom:
             def take(count: int) -> Samples:
                 samples = playback.take(count)
                 if hear:
-                    self._sound.put((None, samples, 0))
+                    self._played.append(samples)
                 return samples
 
             self._openers[DeviceKind.LOUDSPEAKER] = lambda device: Loudspeaker(device, self._latency.seconds, take)
             self._threads.append(Worker("playback", lambda: playback.drain_until(self._closed)))
         if hear:
-            self._openers[DeviceKind.MICROPHONE] = lambda device: Microphone(device, self._sound.put)
+            self._openers[DeviceKind.MICROPHONE] = lambda device: Microphone(device, self._heard)
             self._threads.append(Worker("microphone", lambda: self._hand_on(hear)))
         if self._openers:
             self._threads.append(Worker("devices", self._keep_open))
@@ -88,26 +93,36 @@ class LocalRoom:
     def _running(self, kind: DeviceKind) -> bool:
         return (stream := self._streams.get(kind)) is not None and stream.running
 
+    def _heard(self, microphone: Microphone, frames: Frames) -> None:
+        """Queue the frames with what was played meanwhile, so that the loudspeaker need not wake a thread."""
+        played = [self._played.popleft() for _ in range(len(self._played))]
+        self._sound.put((microphone, frames, played, time.monotonic()))
+
     def _hand_on(self, hear: Callable[[Block], None]) -> None:
         def check_and_hear(block: Block) -> None:
             self._mute.hear(block)
             hear(block)
 
         current, pairing = None, None
-        played: deque[Samples] = deque(maxlen=300)  # Since the microphone last gave anything.
-        while (sound := self._sound.get()) and not self._closed.is_set():
-            microphone, samples, now = sound
-            if microphone is None:
-                played.append(samples)
-                continue
-            far = np.concatenate([np.zeros(0, np.float32), *played])
-            played.clear()
+        for microphone, frames, played, now in self._bursts():
+            far = np.concatenate(played) if played else np.zeros(0, np.float32)
             if pairing is None or microphone is not current:
                 current, pairing = microphone, BlockPairer(microphone.rate, microphone.channels, check_and_hear)
-                pairing.missed(far, now - len(samples) / microphone.rate)
+                pairing.missed(far, now - len(frames) / microphone.rate)
             else:
                 pairing.played(far)
-            pairing.heard(samples, now, late=time.monotonic() - now)
+            pairing.heard(frames, now, late=time.monotonic() - now)
+
+    def _bursts(self) -> Iterator[_Arrival]:
+        """Yield what was heard until the room closes, joining what came together: each call to NumPy has its cost."""
+        while True:
+            waiting = [self._sound.get()]
+            waiting += [self._sound.get() for _ in range(min(self._sound.qsize(), _BURST - 1))]
+            if self._closed.is_set():
+                return
+            for microphone, arrivals in groupby(filter(None, waiting), key=lambda arrival: arrival[0]):
+                _, frames, played, times = zip(*arrivals, strict=True)
+                yield microphone, np.concatenate(frames), list(chain(*played)), times[-1]
 
     def _keep_open(self) -> None:
         try:

@@ -85,17 +85,17 @@ class Stream:
 
 
 class Microphone(Stream):
-    def __init__(self, device: devices.Device, heard: Callable[[tuple["Microphone", Frames, float]], None]) -> None:
+    def __init__(self, device: devices.Device, heard: Callable[["Microphone", Frames], None]) -> None:
         self._heard = heard
         super().__init__(device, device.rate, latency=0.1)
 
     def _exchange(self, frames: Frames, glitched: bool) -> None:
-        self._heard((self, frames.copy(), time.monotonic()))
+        self._heard(self, frames.copy())
 
 
 class Loudspeaker(Stream):
     def __init__(self, device: devices.Device, latency: float, take: Callable[[int], Samples]) -> None:
-        super().__init__(device, SPEAKING_RATE, latency)  # Converting it here would add up to 20 ms.
+        super().__init__(device, SPEAKING_RATE, latency)
         self._take = take
         self._convert = resampler(SPEAKING_RATE, self.rate)
         self._ready: Samples = np.zeros(0, np.float32)
@@ -106,7 +106,7 @@ class Loudspeaker(Stream):
         self.underruns += glitched
         while len(self._ready) < len(frames):
             samples = self._take(SPEAKING_RATE // 100)
-            if samples.any():
+            if np.count_nonzero(samples):
                 self.sounded = time.monotonic()
             self._ready = np.concatenate([self._ready, self._convert(samples)])
         frames[:] = self._ready[: len(frames), None]

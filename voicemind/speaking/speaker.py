@@ -45,8 +45,11 @@ class Speaker:
     def pull(self, count: int) -> Samples:
         """Return the next samples to play, at `SPEAKING_RATE`."""
         with self._lock:
+            idle = self._queue.quiet and not self._listeners
             block = self._queue.pull(count)
             before, self._gain = self._gain, VOLUME_STEP**self._volume
+            if idle:
+                return block
             # A change of volume is spread over the block, or it would click.
             block *= self._gain if before == self._gain else np.linspace(before, self._gain, count, dtype=np.float32)
         self._tell_if_quiet()

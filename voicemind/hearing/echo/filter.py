@@ -44,7 +44,7 @@ class EchoFilter:
         return self._path.delay / HEARING_RATE if self._path else None
 
     def hear(self, block: Block) -> None:
-        if block.far.any():
+        if np.count_nonzero(block.far):  # Far quicker than `any`, and this runs for every block.
             if self._sounded is None:
                 self._begin()
             self._sounded = self._far.end + len(block.far)
