@@ -57,6 +57,12 @@ def test_noise_that_cancels_shows_the_fault_before_the_first_word():
     assert sound == pytest.approx(WORDS, abs=0.001)
 
 
+def test_the_first_word_out_of_phase_is_whole_even_after_a_pop_that_was_in_phase():
+    pop = 0.1 * (TIME == 0.15)
+    sound, _ = mixed(WORDS + pop + hiss(0), -WORDS + pop + hiss(1))
+    assert np.abs(np.abs(sound) - np.abs(WORDS))[TIME > 0.47].max() < 0.001
+
+
 def test_players_on_either_side_do_not_make_the_source_flap():
     left = np.where(TIME % 4 < 2, 1, 0.1)
     _, sources = mixed(left * WORDS + hiss(0), (left - 1.1) * WORDS + hiss(1))

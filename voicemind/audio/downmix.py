@@ -20,7 +20,7 @@ _SOUND = 8.0  # From one look to the next, on a channel that heard something beg
 _DEAF = 1.5  # The same, under which a source missed it.
 _WEAK_AVERAGE = 1 / 3  # Against the best channel. One dead channel of two leaves a quarter.
 _WEAK_CHANNEL = 1e-3  # The same for one channel, which then carries no more than crosstalk.
-_CANCELLED = 0.1  # Against the average of unrelated channels.
+_CANCELLED = 0.1  # Of the sum of the channels, against what it would be if they were unrelated.
 
 _Signals = NDArray[np.float64]  # A row for each channel.
 
@@ -53,6 +53,9 @@ class Downmix:
         mono, channel = self._source(signals), self.channel
         self._products += signals @ signals.T
         self._counted += len(frames)
+        if channel is None and self._trust < _MOST_TRUST and self._cancels():
+            # This cannot wait for the end of a look: "forty-two" without its start is another card.
+            self.channel = int(self._products.diagonal().argmax())
         if self._counted == self._look:
             self._choose(np.append(self._products.diagonal(), self._average @ self._products @ self._average))
             self._products[:], self._counted = 0, 0
@@ -63,6 +66,9 @@ class Downmix:
     def _source(self, signals: _Signals) -> NDArray[np.float64]:
         source: NDArray[np.float64] = self._average @ signals if self.channel is None else signals[self.channel]
         return source
+
+    def _cancels(self) -> bool:
+        return bool(self._products.sum() < _CANCELLED * self._products.trace())
 
     def _choose(self, power: NDArray[np.float64]) -> None:
         """Judge the source by one look's power on each channel and, last, in their average."""
@@ -78,9 +84,6 @@ class Downmix:
                 self._trust -= 1
             else:
                 self.channel = int(heard.argmax())
-        elif self.channel is None and not self._trust and power[-1] < _CANCELLED * (self._average**2 @ power[:-1]):
-            # The room's own noise cancels out, so there is no need to lose the start of a word to find that out.
-            self.channel = int(power[:-1].argmax())
 
 
 class _OffsetBlocker:
