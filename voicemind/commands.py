@@ -165,3 +165,4 @@ class Heard:
     ended: float
     intents: tuple[Intent, ...] = ()
     doubtful: bool = False  # It sounded like a called card, but not clearly enough to lay one.
+    collided: bool = False  # It is doubtful because two calls overlapped.

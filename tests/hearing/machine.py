@@ -9,6 +9,7 @@ from tests.support.mirror import serving, zipped
 from voicemind import downloads, language
 from voicemind.errors import Problem
 from voicemind.hearing import background, choice, models
+from voicemind.hearing.phonemes import recognizer as phonemes
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.timing import TimedRecognizer
 from voicemind.hearing.vosk import recognizer as vosk
@@ -106,4 +107,5 @@ def fresh_machine(folder, monkeypatch):
         monkeypatch.setattr(choice, "TimedRecognizer", partial(TimedRecognizer, clock=lambda: machine.now))
         monkeypatch.setattr(vosk, "open_vosk", lambda folder, *_: machine.load("vosk", folder))
         monkeypatch.setattr(whisper, "WhisperRecognizer", lambda folder, *_: machine.load("whisper", folder))
+        monkeypatch.setattr(phonemes, "PhonemeRecognizer", lambda folder, *_: machine.load("whisper", folder))
         yield machine

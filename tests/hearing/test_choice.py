@@ -6,7 +6,7 @@ from tests.hearing.machine import ARCHIVE, ENGLISH, KOREAN, MEASURED, OTHER_BASE
 from tests.support.mirror import zipped
 from voicemind.errors import Problem
 from voicemind.hearing import choice, models
-from voicemind.hearing.whisper import recognizer as whisper
+from voicemind.hearing.phonemes import recognizer as phonemes
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ def test_vosk_hears_where_whispers_library_does_not_load(machine, monkeypatch):
     def lacking(*_):
         raise ImportError("libgomp.so.1")
 
-    monkeypatch.setattr(whisper, "WhisperRecognizer", lacking)
+    monkeypatch.setattr(phonemes, "PhonemeRecognizer", lacking)
     machine.has_models(MEASURED, ENGLISH)
     assert machine.opens() == ENGLISH
     assert "A library for whisper does not load (libgomp.so.1)" in machine.reports[0]

@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 
 from benchmarks.echo.room import PLAYER, Acoustics, blocks, filtered, loudness, microphone
-from tests.support.speech import MODELS, scene, speak
+from tests.support.speech import measured_model, scene, speak
 from voicemind import language
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.echo.filter import EchoFilter
 from voicemind.hearing.listener import Listener
-from voicemind.hearing.models import WHISPERS
-from voicemind.hearing.whisper.recognizer import WhisperRecognizer
+from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
 from voicemind.language.phrases import Phrasebook
 
 RATE = 16_000
@@ -113,8 +112,7 @@ def test_half_a_minute_of_perfect_echo_does_not_upset_the_arithmetic():
 
 @pytest.fixture(scope="module")
 def listen():
-    folder = WHISPERS["whisper-base"].obtain(MODELS, print)
-    whisper = WhisperRecognizer(folder, Phrasebook(language.load()))
+    whisper = PhonemeRecognizer(measured_model(), Phrasebook(language.load()))
 
     def listen(near, far):
         sent = []

@@ -53,6 +53,52 @@ def test_forty_then_talk_or_a_faint_noise_is_forty():
     assert intents("forty", 0.4, word("mumble", gain=0.01)) == [card(40)]
 
 
+def test_forty_lands_while_the_talk_after_it_still_goes_on():
+    live = Live()
+    live.let.set()
+    live.feed(1.0, word("forty"), 0.4, word("blah", 1.2))
+    assert [live.sent.get(timeout=30) for _ in range(3)].count(Heard(1.0, pytest.approx(1.4), (card(40),))) == 1
+    live.all_sent()
+
+
+@pytest.mark.parametrize("pause", [0.05, 0.15, 0.24])
+def test_two_digits_in_one_breath_are_one_card(pause):
+    assert intents("two", pause, "seven") == [card(27)]
+
+
+@pytest.mark.parametrize("pause", [0.34, 0.46])
+def test_two_digits_with_a_comma_between_get_say_again(pause):
+    assert [(heard.intents, heard.doubtful) for heard in hear("two", pause, "seven")] == [((), True), ((), False)]
+
+
+def test_two_digits_well_apart_are_two_calls():
+    assert intents("two", 0.7, "seven") == [card(2), card(7)]
+
+
+@pytest.mark.parametrize("pause", [0.05, 0.24, 0.4])
+def test_a_card_said_back_as_the_hub_says_it_lands_once(pause):
+    for said, number in ((("thirteen", pause, "one", pause, "three"), 13), (("forty", pause, "exactly"), 40)):
+        assert intents(*said) == [card(number)]
+        assert not any(heard.doubtful for heard in hear(*said))
+
+
+def test_a_card_that_is_called_again_later_is_heard_again():
+    assert intents("thirteen", 1.0, "thirteen") == [card(13), card(13)]
+
+
+def test_a_breath_inside_a_phrase_does_not_lose_it():
+    assert intents("level", 0.24, "complete") == [Intent(Verb.LEVEL_COMPLETE)]
+
+
+@pytest.mark.parametrize("first", ["two", "forty", "stop"])
+def test_a_word_that_a_sentence_follows_in_the_same_breath_is_talk(first):
+    assert intents(first, 0.24, word("blah", 2.0)) == []
+
+
+def test_a_number_stays_part_of_a_sentence_that_hesitates_twice():
+    assert intents("I had", 0.45, "forty", 0.45, "two") == []
+
+
 def test_no_then_a_number_is_a_correction():
     assert intents("no", 0.4, "thirteen") == [Intent(Verb.CORRECT, 13)]
     assert intents("no", 0.4, "stop") == [Intent(Verb.NO), Intent(Verb.REFOCUS)]

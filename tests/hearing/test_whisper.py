@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 import soundfile
 
-from tests.support.speech import MODELS, scene, speak, write
+from tests.support.speech import MODELS, measured_model, scene, speak, write
 from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.models import WHISPERS
+from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
 from voicemind.hearing.whisper.convert import SOURCE_FILES, convert
 from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 from voicemind.hearing.whisper.spectrogram import spectrogram
@@ -26,9 +27,11 @@ def folder():
     return WHISPERS["whisper-base"].obtain(MODELS, print)
 
 
-@pytest.fixture(scope="module")
-def whisper(folder):
-    return WhisperRecognizer(folder, ENGLISH)
+@pytest.fixture(scope="module", params=["head", "decoder alone"])
+def whisper(request, folder):
+    return (
+        PhonemeRecognizer(measured_model(), ENGLISH) if request.param == "head" else WhisperRecognizer(folder, ENGLISH)
+    )
 
 
 def intents(whisper, *parts, gain=1.0, voice="en-us"):

@@ -10,9 +10,25 @@ from voicemind.hearing.detector import FRAME
 from voicemind.hearing.recognizer import Reading
 from voicemind.language.phrases import Phrasebook
 
-WORDS = ["blah", "forty", "forty-one", "forty-two", "two", "thirteen", "no", "stop", "I had", "I play", "mumble"]
+WORDS = [
+    "blah",
+    "forty",
+    "forty-one",
+    "forty-two",
+    "two",
+    "seven",
+    "one",
+    "three",
+    "thirteen",
+    "no",
+    "stop",
+    "I had",
+    "I play",
+    "mumble",
+]
+WORDS += ["exactly", "level", "complete"]
 PHRASEBOOK = Phrasebook(language.load("en"))
-_STEP = 16  # Frequency bins between words.
+_STEP = 8  # Frequency bins between words.
 
 
 def word(text, seconds=0.4, gain=0.1):

@@ -14,8 +14,7 @@ import pytest
 
 from tests.support.hub import play_level, until
 from tests.support.room import VirtualRoom
-from tests.support.speech import clearly, scene
-from voicemind.hearing import models
+from tests.support.speech import clearly, measured_model, scene
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
@@ -81,7 +80,7 @@ def test_it_installs_and_plays_a_level(install, start_hub, tmp_path, installer, 
 
 def test_from_a_git_url_with_pip_it_serves_the_page_and_hears_and_speaks(install, start_hub, tmp_path):
     voicemind = install("pip", "git")
-    models.WHISPERS["whisper-base"].obtain(MODELS, print)
+    measured_model()
     with VirtualRoom() as room, room.recording() as recording:
         options = ("--recognizer", "whisper", "--models", MODELS)
         hub = start_hub(*options, quiet=False, program=[voicemind], cwd=tmp_path, env=room.env)

@@ -4,9 +4,8 @@ import pytest
 
 from tests.support.hub import until
 from tests.support.room import VirtualRoom, loud_seconds
-from tests.support.speech import clearly, scene
+from tests.support.speech import clearly, measured_model, scene
 
-FIRST_DOWNLOAD = 400
 AUDIBLE = 0.15  # Seconds. It is longer than a card's tick.
 
 
@@ -63,8 +62,9 @@ def start_party(room, start_hub):
         options = ("--recognizer", "whisper", "--speed", speed, *options)  # A test takes as long as the hub talks.
         hub = start_hub(*options, quiet=False, env=room.env, seed=3)
         parts.callback(hub.stop)
-        until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", FIRST_DOWNLOAD)
+        until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", 180)
         return Party(room, recording, hub)
 
+    measured_model()  # Or else the hub might start on another, and change over in mid-test.
     with ExitStack() as parts:
         yield start

@@ -13,7 +13,9 @@ import numpy as np
 import soundfile
 import soxr
 
+from voicemind import language
 from voicemind.audio.sound import HEARING_RATE
+from voicemind.hearing.models import usual
 from voicemind.speaking.voices import piper
 
 MODELS = Path(os.environ.get("VOICEMIND_MODELS") or Path(__file__).parents[2] / "models")
@@ -33,6 +35,11 @@ CLEAR = {
     "mistake": "piper-john",
     "what level is it": "piper-john",
 }
+
+
+def measured_model():
+    """Return the folder of the Whisper model that English is heard with, which is downloaded if need be."""
+    return usual("whisper", language.load("en")).obtain(MODELS, print)
 
 
 @cache

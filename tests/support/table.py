@@ -111,8 +111,8 @@ class Party:
         self.send(SpeechBegan(self.now))
         return self.now
 
-    def hear(self, began, *intents, doubtful=False):
-        self.send(Heard(began, self.now, intents, doubtful))
+    def hear(self, began, *intents, doubtful=False, collided=False):
+        self.send(Heard(began, self.now, intents, doubtful, collided))
 
     def say(self, verb, number=None, **intent):
         began = self.begin_speaking()

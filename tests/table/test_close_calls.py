@@ -245,6 +245,12 @@ def test_every_wrong_call_gets_the_same_say_again_and_a_second_leads_to_a_focus(
     assert (party.seen(Hint), party.view().phase) == ([Hint("say_again")], "focus")
 
 
+def test_two_calls_that_overlap_go_straight_to_a_focus_for_free():
+    party = Party.playing([31], [45])
+    party.hear(party.begin_speaking(), doubtful=True, collided=True)
+    assert (party.seen(Hint), seen(party)) == ([], ("focus", (), 2))
+
+
 def test_a_card_that_lands_forgives_a_say_again():
     party = Party.playing([10, 50], [20])
     for number in (77, 10, 77):

@@ -147,9 +147,13 @@ class Chooser:
             from voicemind.hearing.vosk.recognizer import open_vosk
 
             return open_vosk(model.folder, self._phrasebook, self._report)
+        from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
         from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 
-        return WhisperRecognizer(_converted(model, self._models, self._report), self._phrasebook)
+        # The head was trained on the measured model's encoder, and can read no other.
+        fits = (best := measured(self._language)) and best.name == model.name
+        folder = _converted(model, self._models, self._report)
+        return (PhonemeRecognizer if fits else WhisperRecognizer)(folder, self._phrasebook)
 
 
 def remember(data: Path, language: str, recognizer: str) -> None:

@@ -12,7 +12,7 @@ from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.detector import Detector
 from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.recognizer import Reading, Recognizer
-from voicemind.hearing.utterances import Cut, Cutter, Ended, MayHaveEnded, Settled
+from voicemind.hearing.utterances import Cut, Cutter, Ended, MayHaveEnded
 from voicemind.worker import Worker
 
 _log = logging.getLogger(__name__)
@@ -100,7 +100,7 @@ def listen_to(
     heard: deque[Heard] = deque()
     interpreter = Interpreter(lambda speech: recognizer.recognize(speech, context), heard.append)
     for cut in _cuts(recording, Cutter(detect)):
-        if isinstance(cut, Ended | Settled):
+        if not isinstance(cut, MayHaveEnded):
             interpreter.take(cut)
         while heard:
             yield heard.popleft()

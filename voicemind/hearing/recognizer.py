@@ -1,23 +1,31 @@
 """Defines the interface that every recogniser implements."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from voicemind.audio.sound import Samples
 from voicemind.commands import Intent, Verb
 from voicemind.hearing.context import ANY_MOMENT, Context
 
+Meaning = tuple[Intent, ...]  # Empty for talk.
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
     intents: tuple[Intent, ...] = ()
     doubtful: bool = False  # It sounded like a called card, but not clearly enough to lay one.
+    collided: bool = False  # It is doubtful because two calls overlapped.
     text: str = field(default="", repr=False)  # Empty unless words were said. Never logged: it may name a card.
 
 
 def cards_in(intents: Iterable[Intent]) -> list[int]:
     return [intent.number for intent in intents if intent.verb in (Verb.CARD, Verb.CORRECT) and intent.number]
+
+
+def gist(meaning: Meaning) -> Meaning:
+    """Return the meaning without who it speaks for, so that a bare "ready" is no rival to "we're ready"."""
+    return tuple(replace(intent, together=False) for intent in meaning)
 
 
 class Recognizer(Protocol):

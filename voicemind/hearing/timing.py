@@ -16,7 +16,7 @@ from voicemind.hearing.recognizer import Reading, Recognizer
 TOO_SLOW = 1.5  # Seconds. A tap waits two for a call, and the end of the speech has to be found first.
 _CALL_LENGTH = 2 * HEARING_RATE
 _SAMPLE = 5
-_TOO_SLOW_ON_NOISE = 2 * TOO_SLOW  # Whisper takes about twice as long over noise as over a clear call.
+_TOO_SLOW_ON_NOISE = 2 * TOO_SLOW  # The trial comes while the hub is starting and busy, so it is lenient.
 _TRIALS = 2  # The best one counts, so that a busy moment does not pass for a slow machine.
 
 

@@ -1,39 +1,47 @@
 """Cuts a stream of sound into utterances. It has no thread and no clock: the caller says when each sample was heard.
 
 Each `SpeechBegan` is followed by exactly one `Ended` before the next `SpeechBegan`.
+
+Talk that runs on, as a television's does, is ended unread and then only followed, until it pauses or a louder voice
+breaks into it. That voice starts an utterance of its own, which the talk cannot keep open.
 """
 
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import Enum
 
 import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import SpeechBegan
-from voicemind.hearing.detector import FRAME, Detector, open_detector
-from voicemind.hearing.gate import Activity, SpeechGate
+from voicemind.hearing.detector import FRAME, Detector, VoiceDetector
 
 _SECONDS = FRAME / HEARING_RATE
 _BROKEN_STREAM = 0.5  # Seconds of missing sound.
-_BREAKS_IN = 9.0  # dB.
+_OPENS, _STAYS_OPEN = 0.6, 0.4  # The detector's probability.
+_BREAKS_IN = 7.0  # dB over the loud parts of the talk.
+_FARTHER = 11.0  # dB below the loudest of the utterance.
 
-# In frames of 32 ms.
-_SHORTEST = 3  # A cup or a click is shorter.
-_LEAD_IN = 16  # The detector is late for a soft first sound, and a recogniser does better for hearing the room first.
-_PAUSE = 3
-_END = 9
-_SETTLED = 25
-_SOME_TALK = 22
-_LONGEST = 140  # Every phrase fits, said slowly.
-_LONGEST_EARLY = 60  # Longer speech is seldom a call, and pauses often.
+# In frames of 20 ms.
+_SHORTEST = 5  # A cup or a click is shorter.
+_LEAD_IN = 17  # The detector is late for a soft first sound, and a recogniser does better for hearing the room first.
+_PAUSE = 6
+_END = 10
+_ONSET = 12  # A voice takes up to this long to reach its full loudness.
+_FAINT_TAIL = 22  # No word dies away for so long.
+_SOME_TALK = 35
+_A_WORD = 50
+_RECENT = 100
+_LONGEST = 225  # Every phrase fits, said slowly.
+_LONGEST_EARLY = 95  # Longer speech is seldom a call, and pauses often.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Utterance:
     began: float
     ended: float
-    loudness: float  # Of its loudest frame, in dB below full scale.
+    loudness: float  # Of its loud frames, in dB below full scale.
     speech: Samples = field(repr=False)
     whole: bool = True  # False for the start of long talk, and for speech that the stream broke off.
 
@@ -46,16 +54,26 @@ class MayHaveEnded:
 
 
 @dataclass(frozen=True, slots=True)
-class Ended:
+class GoesOn:
+    """The utterance under way, given here as far as it has come, is longer than any one word."""
+
     utterance: Utterance
 
 
 @dataclass(frozen=True, slots=True)
-class Settled:
-    """The silence since the last utterance is longer than a hesitation."""
+class Ended:
+    utterance: Utterance
 
 
-Cut = SpeechBegan | MayHaveEnded | Ended | Settled
+class Silence(float, Enum):
+    """The silence since the last utterance has lasted so many seconds."""
+
+    BREATH = 0.3
+    COMMA = 0.5
+    SETTLED = 0.8  # Longer than any pause within a sentence.
+
+
+Cut = SpeechBegan | MayHaveEnded | GoesOn | Ended | Silence
 
 
 @dataclass(slots=True)
@@ -65,29 +83,35 @@ class _Open:
     began: float
     ended: float
     loudness: list[float] = field(default_factory=list)
-    clear_frames: int = 0
+    voiced: int = 0
+    gap: int = 0  # Frames since the last voiced one.
     paused: Utterance | None = None
+    runs_on: bool = False  # It has been ended already, as talk.
 
     @property
-    def is_speech(self) -> bool:
-        return self.clear_frames >= _SHORTEST
+    def is_utterance(self) -> bool:
+        return self.voiced >= _SHORTEST and not self.runs_on
 
-    def drowned_by(self, loudness: float) -> list[float]:
-        """Return its frames' loudness if a frame this loud must be a nearer voice breaking in, or else nothing."""
-        before = self.loudness[:-_SHORTEST]  # The last few may already be that voice.
-        return before if self.clear_frames >= _SOME_TALK and loudness > max(before) + _BREAKS_IN else []
+    def is_broken_into(self) -> bool:
+        """Return whether its last few frames are so much louder than the rest that they must be a nearer voice."""
+        return (
+            self.voiced >= _SOME_TALK and min(self.loudness[-3:]) > _loud(self.loudness[-_RECENT:-_ONSET]) + _BREAKS_IN
+        )
+
+    def has_faded(self) -> bool:
+        """Return whether all that has kept it open of late is so much fainter that it must be a farther voice."""
+        return self.is_utterance and max(self.loudness[-_FAINT_TAIL:]) < max(self.loudness) - _FARTHER
 
 
 class Cutter:
     def __init__(self, detect: Detector | None = None) -> None:
-        self._detect = detect or open_detector()
-        self._gate = SpeechGate()
+        self._detect = detect or VoiceDetector()
         self._rest: Samples = np.zeros(0, np.float32)
         self._expected: float | None = None
         self._frames: deque[Samples] = deque(maxlen=_LEAD_IN + _LONGEST + _END)
         self._open: _Open | None = None
-        self._silent = 0
-        self._settled = True
+        self._silent = 0  # Frames since the last speech. A click does not count as that.
+        self._awaited: list[Silence] = []
 
     def feed(self, samples: Samples, at: float) -> Iterator[Cut]:
         """Take samples of which the first was heard `at`, and yield each beginning, pause and end in them."""
@@ -104,63 +128,69 @@ class Cutter:
     def finish(self, whole: bool = True) -> Iterator[Cut]:
         """End any utterance under way, because the stream has stopped or has a gap."""
         yield from self._end(whole)
-        yield from self._settle()
+        while self._awaited:
+            yield self._awaited.pop(0)
         self._frames.clear()
         self._rest = self._rest[:0]
 
     def _step(self, frame: Samples, at: float) -> Iterator[Cut]:
-        frame = np.nan_to_num(frame, posinf=0, neginf=0)
+        if not np.isfinite(frame).all():
+            frame = np.zeros_like(frame)
         self._frames.append(frame)
-        loudness = 10 * float(np.log10(np.var(frame) + 1e-10))
-        if self._open and (talk := self._open.drowned_by(loudness)):
-            self._gate.talk_goes_on(talk)
-            yield from self._end(whole=False)
-        activity = self._gate.judge(self._detect(frame), loudness, max(self._open.loudness) if self._open else None)
-        if activity is not Activity.NONE:
-            self._open = self._open or _Open(at, at)
-            self._open.loudness.append(loudness)
-            yield from self._speech(self._open, at, activity)
-        elif self._open:
-            self._open.loudness.append(loudness)
-            yield from self._gap(self._open)
+        self._silent += 1
+        voiced = self._detect(frame) > (_STAYS_OPEN if self._open else _OPENS)
+        if voiced and not self._open:
+            self._open = _Open(at, at)
+        if self._open:
+            self._open.loudness.append(10 * float(np.log10(np.var(frame) + 1e-10)))
+            yield from self._speech(self._open, at) if voiced else self._gap(self._open)
         else:
-            self._silent = 0 if self._gate.murmuring else self._silent + 1
-            if self._silent >= _SETTLED:
-                yield from self._settle()
+            while self._awaited and self._silent * _SECONDS >= self._awaited[0]:
+                yield self._awaited.pop(0)
 
-    def _speech(self, under_way: _Open, at: float, activity: Activity) -> Iterator[Cut]:
-        under_way.ended, under_way.paused = at + _SECONDS, None
-        self._silent = 0
-        if activity is Activity.CLEAR:
-            under_way.clear_frames += 1
-            if under_way.clear_frames == _SHORTEST:
-                yield SpeechBegan(under_way.began)
-        if len(under_way.loudness) > _LONGEST:
-            self._gate.talk_goes_on(under_way.loudness)
+    def _speech(self, under_way: _Open, at: float) -> Iterator[Cut]:
+        if under_way.is_broken_into():
+            onset = under_way.loudness[-_ONSET:]
+            del under_way.loudness[-_ONSET:]
+            yield from self._end(whole=False, keep=_ONSET + _LEAD_IN)
+            self._open = under_way = _Open(at - (_ONSET - 1) * _SECONDS, at, onset, _SHORTEST - 1)
+        under_way.ended, under_way.paused, under_way.gap = at + _SECONDS, None, 0
+        under_way.voiced += 1
+        if under_way.voiced >= _SHORTEST:
+            self._silent = 0
+        if under_way.voiced == _SHORTEST:
+            yield SpeechBegan(under_way.began)
+        elif under_way.voiced == _A_WORD and under_way.is_utterance:
+            yield GoesOn(self._utterance(under_way, whole=False))
+        if under_way.has_faded():
+            under_way.ended -= (_FAINT_TAIL - _PAUSE) * _SECONDS
+            yield from self._end()
+        elif len(under_way.loudness) > _LONGEST:
             yield from self._end(whole=False)
+            self._open = _Open(at, at, loudness=under_way.loudness[-_RECENT:], voiced=under_way.voiced, runs_on=True)
 
     def _gap(self, under_way: _Open) -> Iterator[Cut]:
-        self._silent += 1
-        if self._silent == _PAUSE and under_way.is_speech:
+        under_way.gap += 1
+        if under_way.gap == _PAUSE and under_way.is_utterance:
             under_way.paused = self._utterance(under_way)
             if len(under_way.loudness) <= _LONGEST_EARLY:
                 yield MayHaveEnded(under_way.paused)
-        elif self._silent == _END:
+        elif under_way.gap == _END:
             yield from self._end()
 
-    def _end(self, whole: bool = True) -> Iterator[Cut]:
+    def _end(self, whole: bool = True, keep: int = _END - _PAUSE) -> Iterator[Cut]:
         ending, self._open = self._open, None
-        if ending and ending.is_speech:
-            self._settled = False
+        if ending and ending.is_utterance:
+            self._awaited = list(Silence)
             yield Ended(ending.paused if ending.paused and whole else self._utterance(ending, whole))
-            while len(self._frames) > _END - _PAUSE:  # The next utterance must not begin with the end of this one.
+            while len(self._frames) > keep:  # The next utterance must not begin with the end of this one.
                 self._frames.popleft()
-
-    def _settle(self) -> Iterator[Cut]:
-        if not self._settled:
-            self._settled = True
-            yield Settled()
 
     def _utterance(self, source: _Open, whole: bool = True) -> Utterance:
         speech = np.concatenate(list(self._frames)[-(len(source.loudness) + _LEAD_IN) :])
-        return Utterance(source.began, source.ended, max(source.loudness), speech, whole)
+        return Utterance(source.began, source.ended, _loud(source.loudness), speech, whole)
+
+
+def _loud(loudness: list[float]) -> float:
+    """Return the loudness of the loud frames. The very loudest would make long talk seem louder than a word."""
+    return sorted(loudness)[len(loudness) * 19 // 20]

@@ -22,6 +22,8 @@ def hear(live: Live, heard: Heard) -> None:
     if heard.doubtful and not heard.intents and live.sleep is Sleep.AWAKE and live.state.under_way:
         call = Command(Intent(Verb.CARD), Source.MICROPHONE, heard.began)
         if live.kind.takes_calls(live) and not late_speech.is_late(live, call):
+            # Asked again, the two who collided would only race again. So theirs counts as the second "say again".
+            live.round.say_agains += heard.collided
             refusals.append(_refuse(live, call, "say_again"))
     live.arbiter.heard(heard, live.now, missed=Refusal("say_again") in refusals)
 

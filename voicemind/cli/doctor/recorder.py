@@ -10,7 +10,7 @@ import numpy as np
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Room, Samples
 from voicemind.hearing.echo.delay import LONGEST
 from voicemind.hearing.echo.filter import EchoFilter
-from voicemind.hearing.utterances import Cutter, Settled
+from voicemind.hearing.utterances import Cutter, Silence
 
 _OPENING = 6.0  # Seconds. A satellite may take five to fail.
 _TO_ANSWER = 8.0
@@ -58,7 +58,7 @@ class RoomRecorder:
             for samples in self._filtered[pieces:]:
                 cuts = list(cutter.feed(samples, fed / HEARING_RATE))
                 fed, pieces = fed + len(samples), pieces + 1
-                if any(isinstance(cut, Settled) for cut in cuts):
+                if Silence.SETTLED in cuts:
                     return True
             return False
 

@@ -7,12 +7,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import NewType, cast
 
+import numpy as np
+
 from voicemind.audio.sound import Samples
 from voicemind.errors import Problem
 from voicemind.hearing.whisper.spectrogram import spectrogram
 from voicemind.hearing.whisper.vocabulary import Vocabulary
 
 _MOST_THREADS = 4
+_PEAK = 0.3
+_HISS = 0.001  # Whisper takes the dead silence of a synthetic voice or a noise gate for a gap between words.
 
 Encoded = NewType("Encoded", object)
 
@@ -40,7 +44,7 @@ class WhisperModel:
         task = [language, "transcribe"] if self._model.is_multilingual else []
         self._task = [special[name] for name in ("startoftranscript", *task, "notimestamps")]
 
-    def encode(self, sound: Samples, window: int) -> Encoded:
+    def encode(self, sound: Samples, window: float) -> Encoded:
         """Run the encoder on a window of so many seconds that starts with the sound."""
         return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
 
@@ -59,6 +63,12 @@ class WhisperModel:
         )
         scored = zip(result.sequences_ids, result.scores, strict=True)
         return [WhisperGuess(self._vocabulary.decode(ids).strip(), math.exp(score)) for ids, score in scored]
+
+
+def levelled(speech: Samples) -> Samples:
+    """Return the speech at the one level that Whisper is always given, over a faint hiss."""
+    hiss = np.random.default_rng(0).standard_normal(len(speech), np.float32)
+    return np.asarray(speech * (_PEAK / np.abs(speech).max()) + _HISS * hiss, np.float32)
 
 
 def import_ctranslate2() -> ModuleType:

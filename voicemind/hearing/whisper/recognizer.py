@@ -14,12 +14,10 @@ from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.whisper.matcher import Matcher
-from voicemind.hearing.whisper.model import Encoded, WhisperModel
+from voicemind.hearing.whisper.model import Encoded, WhisperModel, levelled
 from voicemind.hearing.whisper.verdict import WhisperJudge
 from voicemind.language.phrases import Phrasebook
 
-_PEAK = 0.3
-_HISS = 0.001  # Whisper takes the dead silence of a synthetic voice or a noise gate for a gap between words.
 _LONGEST = 8 * HEARING_RATE
 _STEP = HEARING_RATE // 50
 _CLEAR = 10**2.8  # Speech 28 dB above its room.
@@ -45,8 +43,7 @@ class WhisperRecognizer:
     def recognize(self, speech: Samples, context: Context = ANY_MOMENT) -> Reading:
         if len(speech) > _LONGEST or not speech.any():
             return Reading()
-        hiss = np.random.default_rng(0).standard_normal(len(speech), np.float32)
-        speech = speech * (_PEAK / np.abs(speech).max()) + _HISS * hiss
+        speech = levelled(speech)
         seconds = len(speech) / HEARING_RATE
         tokens = 3 + int(seconds * self._tokens_a_second)
         beams = 8 if seconds <= _A_FEW_WORDS else 4

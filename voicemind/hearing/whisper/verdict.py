@@ -3,12 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from voicemind.commands import Intent
-from voicemind.hearing.recognizer import Reading, cards_in
+from voicemind.hearing.recognizer import Meaning, Reading, cards_in, gist
 from voicemind.hearing.whisper.matcher import Matcher
 from voicemind.hearing.whisper.model import WhisperGuess
 
-Meaning = tuple[Intent, ...]  # Empty for talk.
 Guesses = Sequence[WhisperGuess]
 
 # A stray word is often one sound away from a short command, and seldom near a long one. Whisper also spreads a long
@@ -34,7 +32,7 @@ class WhisperJudge:
         text = self._text(best, first)
         least = _SURE_LONG if self._is_long(best, text) else _SURE_SHORT
         plain = votes[best] > max(least, _SURE_SHARE * sum(votes.values()))
-        # "Six eight" is more often "sixty-eight" than two calls, and a long "three" may be "seventy-three".
+        # A digit beside another call may be its units, and a long "three" may be "seventy-three".
         clipped = (drawn_out or len(best) > 1) and any(card < 10 for card in cards_in(best))
         return Reading(best, text=text) if best and plain and not clipped else None
 
@@ -49,7 +47,7 @@ class WhisperJudge:
             else:
                 votes = self._votes([*first, *plain])[best] + _PRIMED_FOR_SHORT * self._votes(primed)[best]
                 likely = votes / (2 + _PRIMED_FOR_SHORT) > (_LIKELY_SHORT_IN_NOISE if noisy else _LIKELY_SHORT)
-            rival = max((share for other, share in mean.items() if _gist(other) != _gist(best)), default=0.0)
+            rival = max((share for other, share in mean.items() if gist(other) != gist(best)), default=0.0)
             if likely and mean[best] > _LEAD * rival:
                 return Reading(best, text=text)
         cards = sum(share for meaning, share in mean.items() if cards_in(meaning))
@@ -69,8 +67,3 @@ class WhisperJudge:
 
     def _is_long(self, meaning: Meaning, text: str) -> bool:
         return len(self._matcher.sound(text)) >= _LONG_PHRASE or any(card > 10 for card in cards_in(meaning))
-
-
-def _gist(meaning: Meaning) -> list[tuple[object, ...]]:
-    """Return the meaning without who it speaks for, so that a bare "ready" is no rival to "we're ready"."""
-    return [(intent.verb, intent.number, intent.topic, intent.on) for intent in meaning]

@@ -1,0 +1,153 @@
+import shutil
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby, product
+
+import numpy as np
+import pytest
+
+from tests.support.speech import measured_model, scene, speak
+from voicemind import language
+from voicemind.commands import Intent, Verb
+from voicemind.errors import Problem
+from voicemind.hearing.context import ANY_MOMENT, Context
+from voicemind.hearing.listener import listen_to
+from voicemind.hearing.phonemes.dictionary import Dictionary, sounds_of
+from voicemind.hearing.phonemes.evidence import Candidate, Evidence
+from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
+from voicemind.hearing.phonemes.scores import PhraseTree
+from voicemind.hearing.phonemes.verdict import Thresholds, verdict
+from voicemind.hearing.trained import EAR
+from voicemind.hearing.whisper.model import WhisperModel
+from voicemind.language.phrases import Phrasebook
+from voicemind.table.view import Ask, Phase
+
+ENGLISH = Phrasebook(language.load("en"))
+EARLY = Context(Phase.PLAYING, top=12, cards_left=20)
+
+
+def card(number):
+    return Intent(Verb.CARD, number)
+
+
+def test_the_model_is_under_five_megabytes_and_has_its_card():
+    assert sum(file.stat().st_size for file in EAR.iterdir()) < 5_000_000
+    assert ENGLISH.language.data["hearing"]["whisper"] in (EAR / "README.md").read_text("utf-8")
+
+
+def test_a_phrase_gets_the_probability_of_all_the_paths_that_spell_it():
+    moments = np.random.default_rng(0).dirichlet(np.ones(3), 6).astype(np.float32)
+    spelled = Counter()
+    for path in product(range(3), repeat=6):
+        spelled[tuple(sound for sound, _ in groupby(path) if sound)] += moments[range(6), path].prod()
+    tree = PhraseTree(list(spelled))
+    assert tree.probabilities(moments) == pytest.approx(list(spelled.values()), rel=1e-4)
+    assert tree.probabilities(moments, 2) == pytest.approx(
+        [p * (len(one) <= 2) for one, p in spelled.items()], rel=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "phonemes"),
+    [
+        ("We're 42", "W IY R F AO R T IY T UW"),
+        ("use shuriken", "Y UW Z SH UH R IH K EH N"),
+        ("Zibbo", "S IH B AA"),
+        ("Zoë", "Z OW IY"),
+        ("수리검", ""),
+        ("zzyzzy", "S Y S IY"),
+    ],
+)
+def test_any_text_is_spelled_as_sounds(text, phonemes):
+    assert Dictionary(EAR, ENGLISH.language).sounds(ENGLISH.words(text)) == sounds_of(phonemes)
+
+
+def judged(context, named=0.0, collision=-9.0, **heads):
+    """Return the verdict on texts to which the head and the decoder both give these probabilities."""
+    commands = tuple(Candidate(ENGLISH.parse(text), text, len(text) - 2, p, p) for text, p in heads.items())
+    rest = 1 - sum(heads.values())
+    talk = Candidate((), "talk", 3, rest, rest)
+    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, np.zeros((1, 40)), talk)
+    return verdict(evidence, context, Thresholds.read(EAR))
+
+
+def test_a_teen_that_may_be_its_ten_gets_say_again_unless_the_pile_tells_them_apart():
+    unclear = judged(ANY_MOMENT, fourteen=0.5, forty=0.5)
+    assert (unclear.intents, unclear.doubtful) == ((), True)
+    assert judged(EARLY, fourteen=0.5, forty=0.5).intents == (card(14),)
+    assert judged(replace(EARLY, top=38), fourteen=0.5, forty=0.5).intents == (card(40),)
+
+
+def test_the_phase_tells_no_from_nine():
+    assert judged(Context(Phase.ASKING, Ask.SHURIKEN), nope=0.55, nine=0.45).intents == (Intent(Verb.NO),)
+
+
+def test_a_clear_command_at_the_wrong_moment_is_heard_so_that_the_hub_can_say_why_not():
+    assert judged(Context(Phase.LOBBY), seventeen=0.999).intents == (card(17),)
+
+
+def test_a_card_that_is_due_does_not_make_a_call_of_a_stray_word():
+    assert judged(replace(EARLY, top=9, cards_left=40), ten=0.003).intents == ()
+
+
+def test_two_calls_that_overlap_lay_nothing():
+    reading = judged(EARLY, collision=9.0, fourteen=0.99)
+    assert (reading.intents, reading.doubtful, reading.collided) == ((), True, True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", ["head.safetensors", "dictionary.xz", "thresholds.json"])
+def test_a_damaged_file_of_the_model_is_named_with_its_cure(tmp_path, file):
+    shutil.copytree(EAR, tmp_path / "ear")
+    (tmp_path / "ear" / file).write_bytes(b"nonsense")
+    with pytest.raises(Problem, match=f"{file} is a part of voicemind.*Install voicemind again"):
+        PhonemeRecognizer(measured_model(), ENGLISH, tmp_path / "ear")
+
+
+@pytest.fixture(scope="module")
+def ear():
+    return PhonemeRecognizer(measured_model(), Phrasebook(ENGLISH.language, {"refocus": ["purple elephant"]}))
+
+
+def heard(ear, *parts, context=ANY_MOMENT):
+    return list(listen_to([scene(0.6, *parts, 1.0)], ear, context=context))
+
+
+def intents(ear, *parts, context=ANY_MOMENT):
+    return [intent for one in heard(ear, *parts, context=context) for intent in one.intents]
+
+
+@pytest.mark.slow
+class TestWithSound:
+    def test_a_clear_call_never_reaches_the_decoder(self, ear, monkeypatch):
+        monkeypatch.delattr(WhisperModel, "guesses")
+        assert intents(ear, "sixty-two") == [card(62)]
+
+    def test_a_phrase_of_the_users_own_needs_no_training(self, ear):
+        assert intents(ear, "purple elephant") == [Intent(Verb.REFOCUS)]
+
+    def test_a_longer_sentence_is_understood_through_the_decoder(self, ear):
+        [intent] = intents(ear, "voice mind what level is it please")
+        assert (intent, intent.addressed) == (Intent(Verb.STATUS, topic="level"), True)
+
+    @pytest.mark.parametrize("name", ["Tony", "Ben", "Nina", "Kate"])
+    def test_a_seated_players_name_is_no_card(self, ear, name):
+        assert intents(ear, name, context=Context(Phase.PLAYING, top=0, cards_left=8, names=(name, "Ana"))) == []
+
+    @pytest.mark.parametrize("number", [14, 40, 15, 50, 19, 90, 97])
+    def test_a_card_is_heard_as_itself_however_far_too_soon(self, ear, number):
+        assert intents(ear, ENGLISH.spellings(number)[0], context=EARLY) == [card(number)]
+
+    @pytest.mark.parametrize(
+        ("text", "number"), [("thirteen, one three", 13), ("thirty, exactly", 30), ("two seven", 27)]
+    )
+    def test_a_card_that_is_spelled_out_is_one_card(self, ear, text, number):
+        assert intents(ear, text) == [card(number)]
+
+    @pytest.mark.parametrize("apart", [0.2, 0.35, 0.5, 0.8, 1.2])
+    @pytest.mark.parametrize("voices", [("en-us", "en+f3"), ("en-us+f2", "en")])
+    def test_two_voices_lay_the_lower_card_or_both_or_neither_and_are_never_ignored(self, ear, apart, voices):
+        first, second = speak("thirty-one", voices[0]), scene(apart, speak("forty-five", voices[1]))
+        both = heard(ear, second + np.pad(first, (0, len(second) - len(first))))
+        laid = [intent for one in both for intent in one.intents]
+        assert laid in ([card(31)], [card(31), card(45)]) or (not laid and any(one.collided for one in both))

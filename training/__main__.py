@@ -1,0 +1,96 @@
+"""Trains the detector and the phoneme head, and fits the head's thresholds.
+
+DATA is a folder of speech, rooms and noise, as training/README.md describes. Each finished piece of work is kept in the
+work folder, so the same command goes on where it was stopped.
+"""
+
+import shutil
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from training import corpus, examples, lexicon, scenes, steps, thresholds, voices
+from training.corpus import Split
+from training.pieces import Sources
+from training.prompts import phrasebook
+from voicemind.cli import options
+from voicemind.errors import Problem
+from voicemind.hearing.models import WHISPERS
+from voicemind.hearing.trained import EAR
+
+_SHARD = 1000
+
+
+@dataclass(frozen=True)
+class Amounts:
+    prompts: int  # For each synthetic voice.
+    scenes: int
+    detector_passes: int
+    examples: int
+    head_passes: int
+    trials: int
+    voices: dict[Split, tuple[str, ...]]
+
+
+SIZES = {
+    "full": Amounts(1200, 10_000, 20, 80_000, 6, 3000, voices.VOICES_OF),
+    "small": Amounts(1200, 2000, 10, 10_000, 8, 2000, voices.VOICES_OF),
+    "tiny": Amounts(20, 16, 2, 60, 2, 20, dict.fromkeys(voices.VOICES_OF, ("espeak",))),
+}
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--work", type=click.Path(file_okay=False, path_type=Path), default=".training", show_default=True)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=EAR, help="The default is models/ear.")
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+@click.option("--encoder", type=click.Choice(list(WHISPERS)), default="whisper-base.en", show_default=True)
+@click.option(
+    "--size", type=click.Choice(list(SIZES)), default="full", show_default=True, help="tiny only tries the code."
+)
+@options.models
+def main(data: Path, work: Path, out: Path, seed: int, encoder: str, size: str, models: Path) -> None:
+    if not (data / "manifest.tsv").is_file():
+        raise click.UsageError(f"{data} has no manifest.tsv. See training/README.md for what it must hold.")
+    try:
+        ear = _train(data, work / f"{size}-{seed}", seed, WHISPERS[encoder].obtain(models, print), SIZES[size], models)
+    except Problem as problem:
+        raise click.ClickException(str(problem)) from problem
+    shutil.copytree(ear, out, dirs_exist_ok=True)
+    print(f"The model is in {out}.")
+
+
+def _train(data: Path, work: Path, seed: int, encoder: Path, amounts: Amounts, models: Path) -> Path:
+    from training import fitting, networks  # Here, so that the processes that make examples do not load PyTorch.
+
+    def sources(split: Split) -> Sources:
+        synthetic = voices.spoken(work, models, seed, amounts.voices[split], amounts.prompts)
+        return Sources(data, split, tuple(corpus.aligned(data, work, split)), tuple(synthetic))
+
+    def made(folder: Path, count: int, make: partial[Any]) -> list[Any]:
+        shards = enumerate(range(count, 0, -_SHARD))
+        jobs = {folder / f"{shard}.pickle": partial(make, seed, shard, min(left, _SHARD)) for shard, left in shards}
+        return [one for file in steps.make(f"Making {folder.name}", jobs) for one in steps.load(file)]
+
+    training, tuning = sources(Split.TRAINING), sources(Split.TUNING)
+    own = work / encoder.name
+    (ear := own / "ear").mkdir(parents=True, exist_ok=True)
+    lexicon.write_dictionary(ear, sorted({word for text in phrasebook().phrases for word in text.lower().split()}))
+    if not (detector := ear / "detector.safetensors").exists():
+        table = made(work / "scenes", amounts.scenes, partial(scenes.scenes, training))
+        networks.export(fitting.fit_detector(table, work / "detector.pickle", seed, amounts.detector_passes), detector)
+    if not (head := ear / "head.safetensors").exists():
+        heard = made(own / "examples", amounts.examples, partial(examples.examples, training, encoder))
+        networks.export(fitting.fit_head(heard, own / "head.pickle", seed, amounts.head_passes), head)
+        del heard
+    trials = made(own / "trials", amounts.trials, partial(thresholds.trials, tuning, encoder, ear))
+    (ear / "thresholds.json").write_bytes(msgspec.json.format(msgspec.json.encode(thresholds.fit(trials))) + b"\n")
+    return ear
+
+
+if __name__ == "__main__":
+    main()

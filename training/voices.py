@@ -1,0 +1,122 @@
+"""Has synthetic voices say the prompts, because few people in the data say a card and nobody says "shuriken".
+
+Piper's `cori` and Flite's `awb` and `kal16` are left out on purpose. They serve as voices that were never heard.
+"""
+
+import io
+import json
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from training import steps
+from training.corpus import Split
+from training.prompts import Saying, prompt
+from training.steps import Random, pick
+from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.speaking.voices.piper import VOICES, PiperVoice
+
+VOICES_OF = {
+    Split.TRAINING: (
+        "espeak",
+        "flite-slt",
+        "flite-rms",
+        "piper-john",
+        "piper-ljspeech",
+        "piper-kristin",
+        "piper-norman",
+    ),
+    Split.TUNING: ("piper-bryce",),
+}
+
+_PIPER = VOICES | {
+    f"piper-{name}": PiperVoice(
+        f"piper-{name}", 63_531_379, sha256, "", f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
+    )
+    for name, sha256 in {
+        "bryce": "dc9caa6c313199ffb5ac698b6e542fa6cba388aeaf2731e25262e33b9810aef1",
+        "kristin": "5849957f929cbf720c258f8458692d6103fff2f0e3d3b19c8259474bb06a18d4",
+        "norman": "b9739443232a80a59c7d18810dd856899bf16a7964725f5ab81ea49b1351cb71",
+    }.items()
+}
+_ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-us-nyc", "en-gb-x-gbclan")
+_VARIANTS = ("", "", "+m1", "+m2", "+m3", "+m4", "+m7", "+f1", "+f2", "+f3", "+f4", "+klatt", "+klatt2")
+_SHURIKEN = ("shuriken", "shuriken", "shoorikken", "shurriken", "shooreeken", "shurikun")
+_SAYINGS = (Saying.CALL,) * 4 + (Saying.COMMAND,) * 3 + (Saying.TALK,) * 3
+
+Voice = Callable[[Random, str], tuple[Samples, int]]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of one voice, real or synthetic, and its words."""
+
+    speaker: str
+    text: str
+    samples: Samples
+
+
+def spoken(work: Path, models: Path, seed: int, voices: tuple[str, ...], count: int) -> list[Path]:
+    """Have each voice say so many prompts, and return the files that hold them."""
+    jobs = {work / "synthetic" / f"{name}.pickle": partial(_speak, name, models, seed, count) for name in voices}
+    return steps.make("Synthesising", jobs)
+
+
+def _speak(name: str, models: Path, seed: int, count: int) -> list[tuple[Saying, Piece]]:
+    random = steps.chance(seed, name)
+    voice = _piper(name, models, seed) if name in _PIPER else _espeak if name == "espeak" else partial(_flite, name)
+    pieces = []
+    for index in range(count):
+        text = prompt(random, saying := _SAYINGS[index % len(_SAYINGS)])
+        written = text.replace("shuriken", pick(random, _SHURIKEN)).capitalize() + pick(
+            random, (".", ".", "!", "?", ",")
+        )
+        samples, rate = voice(random, written)
+        sounding = np.flatnonzero(np.abs(samples) > 0.01 * np.abs(samples).max())
+        samples = samples[max(0, sounding[0] - rate // 100) : sounding[-1] + rate // 50]
+        pieces.append((saying, Piece(name, text, soxr.resample(samples, rate, HEARING_RATE))))
+    return pieces
+
+
+def _espeak(random: Random, text: str) -> tuple[Samples, int]:
+    voice = pick(random, _ACCENTS) + pick(random, _VARIANTS)
+    return _run(
+        "espeak-ng", "--stdout", "-v", voice, "-s", random.integers(115, 190), "-p", random.integers(25, 75), text
+    )
+
+
+def _flite(name: str, random: Random, text: str) -> tuple[Samples, int]:
+    stretch = f"duration_stretch={random.uniform(0.85, 1.4):.2f}"
+    return _run("flite", "-voice", name.removeprefix("flite-"), "--setf", stretch, "-t", text, "-o", "/dev/stdout")
+
+
+def _run(*command: object) -> tuple[Samples, int]:
+    wav = subprocess.run([str(part) for part in command], capture_output=True, check=True).stdout
+    samples, rate = soundfile.read(io.BytesIO(wav), dtype="float32")
+    return samples, rate
+
+
+def _piper(name: str, models: Path, seed: int) -> Voice:
+    import onnxruntime
+    import piper
+
+    _PIPER[name].obtain(models, print)
+    file = _PIPER[name].model(models)
+    onnxruntime.set_seed(seed)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    config = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+    engine = piper.PiperVoice(onnxruntime.InferenceSession(file, options), config)
+
+    def voice(random: Random, text: str) -> tuple[Samples, int]:
+        pace, noise, rhythm = random.uniform((0.9, 0.3, 0.3), (1.4, 0.8, 0.9))
+        [sentence] = engine.synthesize(text, piper.SynthesisConfig(None, pace, noise, rhythm))
+        return sentence.audio_float_array, sentence.sample_rate
+
+    return voice

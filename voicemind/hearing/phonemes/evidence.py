@@ -1,0 +1,101 @@
+"""Gathers the evidence for each command that an utterance may be: from the head, and if asked, from the decoder."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.hearing.phonemes.dictionary import Dictionary, Sounds
+from voicemind.hearing.phonemes.head import Head, encode
+from voicemind.hearing.phonemes.scores import PhraseTree, likeliest_sounds
+from voicemind.hearing.recognizer import Meaning, gist
+from voicemind.hearing.trained import Floats
+from voicemind.hearing.whisper.matcher import Matcher
+from voicemind.hearing.whisper.model import WhisperModel, levelled
+from voicemind.language.phrases import Phrasebook
+
+_SHORTLIST = 24  # Phrases.
+_MOST_LOST = 5  # Phonemes of a phrase that the head may have missed.
+_BEAMS = 5
+_LEAD, _TAIL, _LEAST_WINDOW = 0.5, 1.5, 4.0  # Seconds. With less silence around the speech, the decoder repeats itself.
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One thing that may have been said, and the probabilities that the head and the decoder give it."""
+
+    meaning: Meaning
+    text: str = field(repr=False)
+    sounds: int
+    head: float
+    decoder: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evidence:
+    commands: tuple[Candidate, ...]
+    unlisted: float  # The head's probability that it was none of the phrases.
+    named: float  # The part of that which is a player's name.
+    free: float  # Its probability for the phonemes that it likes best, whatever they spell.
+    sounds: int  # How many phonemes the head heard.
+    collision: float  # The log odds that two calls overlap.
+    moments: Floats = field(repr=False)
+    talk: Candidate | None = None  # The decoder's guesses that are no command, once it has been asked.
+
+
+class Witnesses:
+    def __init__(self, model: WhisperModel, folder: Path, phrasebook: Phrasebook) -> None:
+        self._model = model
+        self._book = phrasebook
+        self._head = Head(folder)
+        self._matcher = Matcher(phrasebook)
+        self._dictionary = Dictionary(folder, phrasebook.language)
+        spelled = {self._sounds(phrase): (phrase, intent) for phrase, intent in phrasebook.phrases.items()}
+        self._phrases = [
+            Candidate((intent,), text, len(sounds), 0) for sounds, (text, intent) in spelled.items() if sounds
+        ]
+        self._tree = PhraseTree(list(filter(None, spelled)))
+
+    def ask_head(self, speech: Samples, names: Sequence[str] = ()) -> Evidence:
+        moments, collision = self._head(encode(self._model, speech))
+        heard = likeliest_sounds(moments)
+        odds = self._tree.probabilities(moments, len(heard) + _MOST_LOST)
+        free, *of_names = PhraseTree([heard, *map(self._sounds, names)]).probabilities(moments)
+        likeliest = [replace(self._phrases[index], head=odds[index]) for index in np.argsort(-odds)[:_SHORTLIST]]
+        unlisted = max(0.0, 1 - odds.sum())
+        named = min(unlisted, sum(of_names))
+        return Evidence(_pooled(likeliest), unlisted, named, free, len(heard), collision, moments)
+
+    def ask_decoder(self, speech: Samples, evidence: Evidence) -> Evidence:
+        """Add the decoder's guesses, each checked by the head. They may be sentences that no list holds."""
+        seconds = len(speech) / HEARING_RATE
+        sound = np.pad(levelled(speech), (round(_LEAD * HEARING_RATE), 0))
+        encoded = self._model.encode(sound, max(_LEAST_WINDOW, np.ceil(_LEAD + seconds + _TAIL)))
+        tokens = 3 + int(seconds * self._book.language.data["hearing"]["tokens_a_second"])
+        guesses = self._model.guesses(encoded, self._book.prompt, _BEAMS, tokens)
+        texts = [self._matcher.once(guess.text) for guess in guesses]
+        heads = PhraseTree([*map(self._sounds, texts)]).probabilities(evidence.moments)
+        written = [
+            Candidate(self._book.parse_transcript(text), text, len(self._sounds(text)), head, guess.probability)
+            for guess, text, head in zip(guesses, texts, heads, strict=True)
+        ]
+        pooled = _pooled([*evidence.commands, *written], max)
+        talk = next((one for one in pooled if not one.meaning), Candidate((), texts[0], 0, 0))
+        return replace(evidence, commands=tuple(one for one in pooled if one.meaning), talk=talk)
+
+    def _sounds(self, text: str) -> Sounds:
+        return self._dictionary.sounds(self._book.words(text))
+
+
+def _pooled(candidates: Sequence[Candidate], heads: Callable[[Iterable[float]], float] = sum) -> tuple[Candidate, ...]:
+    """Merge those that mean the same into the one that the head likes best, so "ready" is no rival to "we're ready"."""
+    alike = defaultdict(list)
+    for candidate in sorted(candidates, key=lambda one: -one.head):
+        alike[gist(candidate.meaning)].append(candidate)
+    return tuple(
+        replace(some[0], head=heads(one.head for one in some), decoder=sum(one.decoder for one in some))
+        for some in alike.values()
+    )
