@@ -57,7 +57,7 @@ def calls(corpus: Path | None, count: int) -> list[Call]:
     rows = [one for one in clips(corpus) if one.condition == "clean" and one.set in ("digits", "numbers", "answers")]
     chosen = []
     for index in random.permutation(len(rows))[:count]:
-        sound = np.concatenate(list(read(rows[index].path)))
+        sound = np.concatenate(list(read(rows[index].file)))
         loud = np.flatnonzero(np.abs(sound) > 0.03 * np.abs(sound).max())
         verb, _, card = rows[index].expect.partition(":")
         chosen.append((sound[max(loud[0] - 800, 0) : loud[-1] + 800], Intent(Verb(verb), int(card) if card else None)))

@@ -1,6 +1,7 @@
-"""Measures how well, soon and cheaply the hub hears, beside plain whisper-base (30 s window, exact matching).
+"""Measures how well, how soon and how cheaply the hub hears.
 
-CORPUS is a folder of recordings with a manifest.tsv, as docs/benchmarks.md describes.
+CORPUS is a folder of recordings with a manifest.tsv, as docs/benchmarks.md describes. `benchmarks.hearing.party` makes
+one.
 """
 
 import random
@@ -9,10 +10,11 @@ from pathlib import Path
 
 import click
 
-from benchmarks.hearing import accuracy, live
+from benchmarks.hearing import accuracy, cuts, live
 from voicemind.cli import options
+from voicemind.hearing.models import WHISPERS
 
-_PARTS = ("accuracy", "baseline", "live")
+_PARTS = ("accuracy", "cutter", "live")
 
 
 def _table(columns: Mapping[str, Mapping[str, str]]) -> None:
@@ -25,27 +27,30 @@ def _table(columns: Mapping[str, Mapping[str, str]]) -> None:
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Run only these parts.")
 @click.option("--recognizer", type=click.Choice(["whisper", "vosk"]), default="whisper", show_default=True)
-@click.option("--sample", default=120, show_default=True, help="Files for the baseline, which is slow.")
-@click.option("--calls", default=24, show_default=True, help="Numbers to call in the virtual room.")
+@click.option("--against", metavar="REVISION", help="Score this git revision too, in the same run.")
+@click.option("--calls", default=40, show_default=True, help="Cards to call in the virtual room.")
 @options.models
-def main(corpus: Path, only: tuple[str, ...], recognizer: str, sample: int, calls: int, models: Path) -> None:
+def main(corpus: Path, only: tuple[str, ...], recognizer: str, against: str | None, calls: int, models: Path) -> None:
     parts = only or _PARTS
     clips = accuracy.clips(corpus)
-    random.Random(0).shuffle(clips)
     if "accuracy" in parts:
-        outcomes, _ = accuracy.run(recognizer, models, clips)
-        halves = {
-            name: [one for one in outcomes if one.clip.path.stem[-1] in digits]
-            for name, digits in (("Even files", "02468"), ("Odd files", "13579"))
-        }
-        _table({name: accuracy.figures(some) for name, some in {"All files": outcomes, **halves}.items() if some})
-    if "baseline" in parts:
-        runs = {name: accuracy.run(name, models, clips[:sample]) for name in (recognizer, accuracy.BASELINE)}
-        _table({name: accuracy.figures(run) | {"Peak memory": f"{peak:.0f} MB"} for name, (run, peak) in runs.items()})
+        if against:  # Release 0.1 hears with this, and would otherwise take whichever Whisper is here.
+            WHISPERS["whisper-base"].obtain(models, print)
+        chosen = ("--recognizer", recognizer, "--models", str(models.absolute()))
+        runs = {"Now": accuracy.run(chosen, clips)} | (
+            {against: accuracy.run_at(against, chosen, clips)} if against else {}
+        )
+        _table({name: accuracy.figures(outcomes) for name, outcomes in runs.items()})
+    if "cutter" in parts and (timed := [clip for clip in clips if clip.is_command and clip.ends]):
+        conditions = sorted({clip.condition for clip in timed})
+        _table({name: cuts.figures([clip for clip in timed if clip.condition == name]) for name in conditions})
     if "live" in parts:
-        called = [clip for clip in clips if clip.expect.startswith("card:") and clip.condition == "clean"][:calls]
-        figures = live.live(recognizer, models, called, idle=20)
-        _table({recognizer: figures | live.hour(recognizer, models, called)})
+        # One clip for each card, as in a game. A corpus has far more than their share of digits.
+        cards = {
+            clip.expect: clip for clip in clips if clip.is_command and ":" in clip.expect and clip.condition == "clean"
+        }
+        called = random.Random(0).sample(list(cards.values()), min(calls, len(cards)))
+        _table({recognizer: live.live(recognizer, models, called, idle=20) | live.hour(recognizer, models, called)})
 
 
 if __name__ == "__main__":

@@ -1,112 +1,128 @@
-"""Scores a way of hearing on a corpus, in a process of its own so that its CPU and memory are its own too."""
+"""Scores `voicemind hear` on a corpus, for this version or for an older one, and measures its CPU time."""
 
 import csv
-import resource
+import io
+import json
+import subprocess
 import sys
-import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+import tarfile
+import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
-from multiprocessing import get_context
 from pathlib import Path
 
+import msgspec
 import numpy as np
+import psutil
 
-from voicemind import language
-from voicemind.audio.files import read
-from voicemind.commands import Heard, Intent, Verb
-from voicemind.hearing.choice import open_recognizer
-from voicemind.hearing.listener import listen_to
-from voicemind.hearing.models import WHISPERS
-from voicemind.hearing.whisper.model import WhisperModel
-from voicemind.language.phrases import Phrasebook
-
-BASELINE = "baseline"
+_ROOT = Path(__file__).parents[2]
+_MOMENT = ("phase", "top", "cards_left", "real_cards")
 
 
-@dataclass(frozen=True)
-class Clip:
-    path: Path
+class Clip(msgspec.Struct, frozen=True):
+    """One row of a corpus's manifest."""
+
+    file: str
     set: str
     condition: str
     expect: str  # Such as "refocus" or "card:42", or "-" for no command.
     seconds: float
+    phase: str | None = None
+    top: int | None = None
+    cards_left: int | None = None
+    real_cards: bool | None = None
+    begins: float | None = None  # When the speech does, in seconds.
+    ends: float | None = None
+
+    @property
+    def is_command(self) -> bool:
+        return self.expect != "-" and " " not in self.expect
 
 
 @dataclass(frozen=True)
 class Outcome:
     clip: Clip
     heard: list[str]
-    doubts: int
-    seconds: float
     cpu: float
+
+    @property
+    def right(self) -> bool:
+        return self.heard == self.clip.expect.split()
+
+    @property
+    def wrong(self) -> bool:
+        """Whether it gave a command that nobody said, or a higher card without the lower."""
+        return self.heard != self.clip.expect.split()[: len(self.heard)]
 
 
 def clips(corpus: Path) -> list[Clip]:
     with (corpus / "manifest.tsv").open(encoding="utf-8") as manifest:
-        rows = csv.DictReader(manifest, delimiter="\t")
-        return [Clip(corpus / r["file"], r["set"], r["condition"], r["expect"], float(r["seconds"])) for r in rows]
+        rows = [{key: value for key, value in row.items() if value} for row in csv.DictReader(manifest, delimiter="\t")]
+    return [msgspec.convert(row | {"file": str(corpus.absolute() / row["file"])}, Clip, strict=False) for row in rows]
 
 
-def run(recognizer: str, models: Path, chosen: Sequence[Clip]) -> tuple[list[Outcome], float]:
-    """Return the outcomes, and the peak memory in MB."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_run, recognizer, models, chosen).result()
+def label(command: str, card: int | None) -> str:
+    return f"card:{card}" if command == "card" else str(command)
+
+
+def run(options: Sequence[str], chosen: Sequence[Clip]) -> list[Outcome]:
+    """Hear each clip at its moment of the game."""
+    lines = [json.dumps({key: getattr(clip, key) for key in ("file", *_MOMENT)}) for clip in (chosen[0], *chosen)]
+    with tempfile.TemporaryFile("w+") as requests:
+        requests.write("\n".join(lines))
+        requests.seek(0)
+        return _outcomes(
+            psutil.Popen(_command(*options, "-"), cwd=_ROOT, stdin=requests, stdout=subprocess.PIPE), chosen
+        )
+
+
+def run_at(revision: str, options: Sequence[str], chosen: Sequence[Clip]) -> list[Outcome]:
+    """Hear each clip with the code of a git revision, which is given no moment of the game."""
+    archive = subprocess.run(["git", "archive", revision], cwd=_ROOT, stdout=subprocess.PIPE, check=True).stdout
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+        command = _command(*options, *(clip.file for clip in (chosen[0], *chosen)))
+        return _outcomes(psutil.Popen(command, cwd=folder, stdout=subprocess.PIPE), chosen)
 
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, str]:
-    spoken = [one for one in outcomes if one.clip.expect != "-"]
-    chatter = [one for one in outcomes if one.clip.set == "chatter"]
-    strays = [one for one in outcomes if one.clip.set == "strays"]
-    minutes = sum(one.clip.seconds for one in chatter) / 60
-    return {
-        "Right command, clean": _share([_right(one) for one in spoken if one.clip.condition == "clean"]),
-        "Right command, noisy room": _share([_right(one) for one in spoken if one.clip.condition == "room"]),
-        "A wrong command": _share([bool(one.heard) and not _right(one) for one in spoken]),
-        "Stray words taken": _share([bool(one.heard) for one in strays]),
-        "Commands from chatter": f"{sum(len(one.heard) for one in chatter)} in {minutes:.1f} min",
-        "“Say again” to chatter": str(sum(one.doubts for one in chatter)),
-        "Reading a command, median": f"{np.median([one.seconds for one in spoken]) * 1000:.0f} ms",
-        "CPU a command, mean": f"{np.mean([one.cpu for one in spoken]) * 1000:.0f} ms",
+    def among(name: str) -> list[Outcome]:
+        return [one for one in outcomes if one.clip.set == name]
+
+    table = {}
+    spoken = [one for one in outcomes if one.clip.is_command]
+    for condition in sorted({one.clip.condition for one in spoken}):
+        here = [one for one in spoken if one.clip.condition == condition]
+        table[f"Right, {condition}"] = _share([one.right for one in here])
+        for name in sorted({one.clip.set for one in here}):
+            table[f"Right, {condition}: {name}"] = _share([one.right for one in here if one.clip.set == name])
+        table[f"Wrong, {condition}"] = _share([one.wrong for one in here])
+    minutes = sum(one.clip.seconds for one in among("chatter")) / 60
+    cpu = np.mean([one.cpu for one in spoken if one.clip.condition != "television"])  # Which is mostly talk to read.
+    return table | {
+        "Wrong, all": _share([one.wrong for one in spoken]),
+        "Stray words taken": _share([one.wrong for one in among("strays")]),
+        "Two voices at once: a wrong card": _share([one.wrong for one in among("two voices")]),
+        "Commands from chatter": f"{sum(len(one.heard) for one in among('chatter'))} in {minutes:.1f} min",
+        "CPU a command, mean": f"{cpu * 1000:.0f} ms",
     }
 
 
-def _right(outcome: Outcome) -> bool:
-    return outcome.heard == [outcome.clip.expect]
+def _command(*arguments: str) -> list[str]:
+    return [sys.executable, "-m", "voicemind", "hear", "--json", *arguments]
+
+
+def _outcomes(process: psutil.Popen, chosen: Sequence[Clip]) -> list[Outcome]:
+    """Read the answers. The first is to a clip that is only there so that loading is not counted."""
+    with process:
+        answers = [(json.loads(line)["heard"], sum(process.cpu_times()[:2])) for line in process.stdout]
+    if process.returncode:
+        raise SystemExit("`voicemind hear` failed.")
+    return [
+        Outcome(clip, [label(one["command"], one.get("card")) for one in heard], cpu - before)
+        for clip, (_, before), (heard, cpu) in zip(chosen, answers[:-1], answers[1:], strict=True)
+    ]
 
 
 def _share(cases: Sequence[bool]) -> str:
     return f"{100 * np.mean(cases):.1f}% of {len(cases)}" if cases else "none tried"
-
-
-def _label(intent: Intent) -> str:
-    return f"card:{intent.number}" if intent.verb is Verb.CARD else intent.verb.value
-
-
-def _run(recognizer: str, models: Path, chosen: Sequence[Clip]) -> tuple[list[Outcome], float]:
-    hear = _hearing(recognizer, models)
-    outcomes = []
-    for clip in chosen:
-        began, cpu = time.perf_counter(), time.process_time()
-        heard = hear(clip.path)
-        labels = [_label(intent) for one in heard for intent in one.intents]
-        doubts = sum(one.doubtful for one in heard)
-        outcomes.append(Outcome(clip, labels, doubts, time.perf_counter() - began, time.process_time() - cpu))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return outcomes, peak / (1e6 if sys.platform == "darwin" else 1e3)
-
-
-def _hearing(recognizer: str, models: Path) -> Callable[[Path], list[Heard]]:
-    phrasebook = Phrasebook(language.load("en"))
-    if recognizer != BASELINE:
-        ear = open_recognizer(recognizer, phrasebook, models=models, data=None, model=None, report=print)
-        return lambda path: list(listen_to(read(path), ear))
-    model = WhisperModel(WHISPERS["whisper-base"].obtain(models, print), "en")
-
-    def plain(path: Path) -> list[Heard]:
-        [guess] = model.guesses(
-            model.encode(np.concatenate(list(read(path))), window=30), prompt="", beams=1, tokens=48
-        )
-        return [Heard(0, 0, phrasebook.parse(guess.text))]
-
-    return plain

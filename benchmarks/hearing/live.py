@@ -94,7 +94,7 @@ def _end_of_speech(sound: Samples) -> float:
 
 
 def _sound(clip: Clip) -> Samples:
-    return np.concatenate(list(read(clip.path)))
+    return np.concatenate(list(read(clip.file)))
 
 
 def _hiss(seconds: float) -> Samples:
