@@ -37,7 +37,7 @@ class Amounts:
 
 
 SIZES = {
-    "full": Amounts(1200, 10_000, 20, 80_000, 6, 3000, voices.VOICES_OF),
+    "full": Amounts(1200, 10_000, 20, 80_000, 6, 4000, voices.VOICES_OF),
     "small": Amounts(1200, 2000, 10, 10_000, 8, 2000, voices.VOICES_OF),
     "tiny": Amounts(20, 16, 2, 60, 2, 20, dict.fromkeys(voices.VOICES_OF, ("espeak",))),
 }

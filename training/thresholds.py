@@ -15,13 +15,13 @@ from training.pieces import Sources, speech_of
 from training.prompts import phrasebook
 from voicemind.hearing.context import ANY_MOMENT
 from voicemind.hearing.phonemes.evidence import Evidence, Witnesses
-from voicemind.hearing.phonemes.verdict import Thresholds, terms, verdict
+from voicemind.hearing.phonemes.verdict import Thresholds, Weights, verdict, whether_terms, which_terms
 from voicemind.hearing.recognizer import Meaning, gist
 
 _PLAIN = 0.995  # The head's probability above which the decoder is not worth its time.
-_COST_OF_WRONG = 4.0  # A wrong command is as bad as this many that must be said again.
-_HOPELESS = 0.03
-_STEPS = np.geomspace(0.2, 20, 25).round(2).tolist()
+_COST_OF_WRONG = 2.5  # A wrong command is as bad as this many that must be said again.
+_HOPELESS = 0.1
+_STEPS = np.geomspace(0.2, 20, 61).round(2).tolist()
 
 # In percent. The trials are noisier than a party, and many of their stray words are chosen as near misses.
 _MOST_STRAYS = 4.0
@@ -100,17 +100,28 @@ def _percent(cases: Iterable[bool]) -> float:
     return 100 * float(np.mean([*cases] or [False]))
 
 
-def weights(cases: Sequence[tuple[Meaning, Evidence]]) -> tuple[float, ...]:
+def weights(cases: Sequence[tuple[Meaning, Evidence]]) -> Weights:
     """Return the weights under which what was really said is likeliest. What is on no shortlist counts as talk."""
-    rows = [terms(evidence) for _, evidence in cases]
-    table = np.zeros((len(rows), max(map(len, rows)), rows[0].shape[1]))
+    listed, is_talk = [], []
+    for said, evidence in cases:
+        meanings = [gist(one.meaning) for one in evidence.commands]
+        is_talk.append(int(said not in meanings))
+        if said in meanings:
+            listed.append((which_terms(evidence), meanings.index(said)))
+    which = _likeliest(listed, which_terms(cases[0][1]).shape[1])
+    rows = [whether_terms(one, one.commands[(which_terms(one) @ which).argmax()]) for _, one in cases]
+    return Weights(which, _likeliest(list(zip(rows, is_talk, strict=True)), rows[0].shape[1]))
+
+
+def _likeliest(choices: Sequence[tuple[NDArray[np.float64], int]], terms: int) -> tuple[float, ...]:
+    """Fit a logistic regression to choices, each of which is some rows of terms and the index of the right row."""
+    table = np.zeros((len(choices), max((len(rows) for rows, _ in choices), default=1), terms))
     absent = np.full(table.shape[:2], -np.inf)
-    for index, row in enumerate(rows):
-        table[index, : len(row)], absent[index, : len(row)] = row, 0
-    truths = [[*(gist(one.meaning) for one in evidence.commands), said].index(said) for said, evidence in cases]
-    right = table[np.arange(len(rows)), truths]
+    for index, (rows, _) in enumerate(choices):
+        table[index, : len(rows)], absent[index, : len(rows)] = rows, 0
+    right = table[np.arange(len(choices)), [truth for _, truth in choices]]
 
     def loss(tried: NDArray[np.float64]) -> float:
         return float((special.logsumexp(table @ tried + absent, axis=1) - right @ tried).sum() + tried @ tried / 20)
 
-    return tuple(np.round(optimize.minimize(loss, np.zeros(table.shape[2]), method="L-BFGS-B").x, 3).tolist())
+    return tuple(np.round(optimize.minimize(loss, np.zeros(terms), method="L-BFGS-B").x, 3).tolist())

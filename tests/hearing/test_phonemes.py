@@ -67,7 +67,7 @@ def judged(context, named=0.0, collision=-9.0, **heads):
     commands = tuple(Candidate(ENGLISH.parse(text), text, len(text) - 2, p, p) for text, p in heads.items())
     rest = 1 - sum(heads.values())
     talk = Candidate((), "talk", 3, rest, rest)
-    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, np.zeros((1, 40)), talk)
+    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, (), talk)
     return verdict(evidence, context, Thresholds.read(EAR))
 
 
@@ -76,6 +76,12 @@ def test_a_teen_that_may_be_its_ten_gets_say_again_unless_the_pile_tells_them_ap
     assert (unclear.intents, unclear.doubtful) == ((), True)
     assert judged(EARLY, fourteen=0.5, forty=0.5).intents == (card(14),)
     assert judged(replace(EARLY, top=38), fourteen=0.5, forty=0.5).intents == (card(40),)
+
+
+def test_a_ten_that_comes_far_too_soon_is_never_laid_as_the_teen_that_is_due():
+    assert judged(EARLY, fourteen=0.02, forty=0.98).intents == (card(40),)
+    unclear = judged(EARLY, fourteen=0.25, forty=0.75)
+    assert (unclear.intents, unclear.doubtful) == ((), True)
 
 
 def test_the_phase_tells_no_from_nine():
@@ -93,6 +99,12 @@ def test_a_card_that_is_due_does_not_make_a_call_of_a_stray_word():
 def test_two_calls_that_overlap_lay_nothing():
     reading = judged(EARLY, collision=9.0, fourteen=0.99)
     assert (reading.intents, reading.doubtful, reading.collided) == ((), True, True)
+
+
+def test_two_calls_that_may_have_hidden_a_word_of_each_other_lay_nothing():
+    assert judged(EARLY, collision=-9.0, **{"forty fifty-six": 0.99}).intents == (card(40), card(56))
+    assert judged(EARLY, collision=-1.5, **{"fifty-six": 0.99}).intents == (card(56),)
+    assert judged(EARLY, collision=-1.5, **{"forty fifty-six": 0.99}).collided
 
 
 @pytest.mark.slow
@@ -139,7 +151,7 @@ class TestWithSound:
         assert intents(ear, ENGLISH.spellings(number)[0], context=EARLY) == [card(number)]
 
     @pytest.mark.parametrize(
-        ("text", "number"), [("thirteen, one three", 13), ("thirty, exactly", 30), ("two seven", 27)]
+        ("text", "number"), [("thirteen, one three", 13), ("sixty, exactly", 60), ("two seven", 27)]
     )
     def test_a_card_that_is_spelled_out_is_one_card(self, ear, text, number):
         assert intents(ear, text) == [card(number)]

@@ -66,8 +66,7 @@ def test_a_spoken_phrase_gives_its_command(whisper, text):
     "text", ["I had forty-one!", "are you ready?", "should we use a shuriken later?", "two coffees, please", "wow"]
 )
 def test_talk_gets_no_answer_at_all(whisper, text):
-    [heard] = listen_to([scene(0.6, text, 1.0)], whisper)
-    assert (heard.intents, heard.doubtful) == ((), False)
+    assert {(one.intents, one.doubtful) for one in listen_to([scene(0.6, text, 1.0)], whisper)} == {((), False)}
 
 
 @pytest.mark.slow

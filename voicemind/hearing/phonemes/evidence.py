@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.phonemes.dictionary import Dictionary, Sounds
-from voicemind.hearing.phonemes.head import Head, encode
+from voicemind.hearing.phonemes.head import Head, encode, frames
 from voicemind.hearing.phonemes.scores import PhraseTree, likeliest_sounds
 from voicemind.hearing.recognizer import Meaning, gist
 from voicemind.hearing.trained import Floats
@@ -42,7 +43,7 @@ class Evidence:
     free: float  # Its probability for the phonemes that it likes best, whatever they spell.
     sounds: int  # How many phonemes the head heard.
     collision: float  # The log odds that two calls overlap.
-    moments: Floats = field(repr=False)
+    looks: tuple[Floats, ...] = field(repr=False)  # The head's probabilities of each phoneme at each moment.
     talk: Candidate | None = None  # The decoder's guesses that are no command, once it has been asked.
 
 
@@ -61,23 +62,22 @@ class Witnesses:
 
     def ask_head(self, speech: Samples, names: Sequence[str] = ()) -> Evidence:
         moments, collision = self._head(encode(self._model, speech))
-        heard = likeliest_sounds(moments)
-        odds = self._tree.probabilities(moments, len(heard) + _MOST_LOST)
-        free, *of_names = PhraseTree([heard, *map(self._sounds, names)]).probabilities(moments)
-        likeliest = [replace(self._phrases[index], head=odds[index]) for index in np.argsort(-odds)[:_SHORTLIST]]
-        unlisted = max(0.0, 1 - odds.sum())
-        named = min(unlisted, sum(of_names))
-        return Evidence(_pooled(likeliest), unlisted, named, free, len(heard), collision, moments)
+        return self._scored((moments,), collision, names)
 
-    def ask_decoder(self, speech: Samples, evidence: Evidence) -> Evidence:
-        """Add the decoder's guesses, each checked by the head. They may be sentences that no list holds."""
+    def ask_decoder(self, speech: Samples, first: Evidence, names: Sequence[str] = ()) -> Evidence:
+        """Add the decoder's guesses, each checked by the head. They may be sentences that no list holds.
+
+        The decoder needs a wider window. The head reads that too, since it errs differently there, and costs little.
+        """
         seconds = len(speech) / HEARING_RATE
         sound = np.pad(levelled(speech), (round(_LEAD * HEARING_RATE), 0))
         encoded = self._model.encode(sound, max(_LEAST_WINDOW, np.ceil(_LEAD + seconds + _TAIL)))
+        again, _ = self._head(frames(encoded, _LEAD, len(speech)))
+        evidence = self._scored((*first.looks, again), first.collision, names)
         tokens = 3 + int(seconds * self._book.language.data["hearing"]["tokens_a_second"])
         guesses = self._model.guesses(encoded, self._book.prompt, _BEAMS, tokens)
         texts = [self._matcher.once(guess.text) for guess in guesses]
-        heads = PhraseTree([*map(self._sounds, texts)]).probabilities(evidence.moments)
+        heads = _mean(PhraseTree([*map(self._sounds, texts)]), evidence.looks)
         written = [
             Candidate(self._book.parse_transcript(text), text, len(self._sounds(text)), head, guess.probability)
             for guess, text, head in zip(guesses, texts, heads, strict=True)
@@ -86,8 +86,22 @@ class Witnesses:
         talk = next((one for one in pooled if not one.meaning), Candidate((), texts[0], 0, 0))
         return replace(evidence, commands=tuple(one for one in pooled if one.meaning), talk=talk)
 
+    def _scored(self, looks: tuple[Floats, ...], collision: float, names: Sequence[str]) -> Evidence:
+        heard = [*map(likeliest_sounds, looks)]
+        sounds = max(map(len, heard))
+        odds = _mean(self._tree, looks, sounds + _MOST_LOST)
+        others = _mean(PhraseTree([*heard, *map(self._sounds, names)]), looks)
+        likeliest = [replace(self._phrases[index], head=odds[index]) for index in np.argsort(-odds)[:_SHORTLIST]]
+        unlisted = max(0.0, 1 - odds.sum())
+        named = min(unlisted, others[len(heard) :].sum())
+        return Evidence(_pooled(likeliest), unlisted, named, others[: len(heard)].max(), sounds, collision, looks)
+
     def _sounds(self, text: str) -> Sounds:
         return self._dictionary.sounds(self._book.words(text))
+
+
+def _mean(tree: PhraseTree, looks: Sequence[Floats], longest: int | None = None) -> NDArray[np.float64]:
+    return np.asarray(np.mean([tree.probabilities(moments, longest) for moments in looks], axis=0))
 
 
 def _pooled(candidates: Sequence[Candidate], heads: Callable[[Iterable[float]], float] = sum) -> tuple[Candidate, ...]:

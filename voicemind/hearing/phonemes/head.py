@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.trained import Floats, read_weights
-from voicemind.hearing.whisper.model import WhisperModel, levelled
+from voicemind.hearing.whisper.model import Encoded, WhisperModel, levelled
 
 _STEP = HEARING_RATE // 25
 _PADDING = 4  # Steps of silence after the speech.
@@ -18,8 +18,17 @@ _PADDING = 4  # Steps of silence after the speech.
 
 def encode(model: WhisperModel, speech: Samples) -> Floats:
     """Return the encoder's frames for the speech and little more, which is a fraction of the cost of a full window."""
-    window = (len(speech) // _STEP + _PADDING) * _STEP / HEARING_RATE
-    return np.array(model.encode(levelled(speech), window), np.float32).squeeze(0)
+    return frames(model.encode(levelled(speech), _steps(len(speech)) * _STEP / HEARING_RATE), 0, len(speech))
+
+
+def frames(encoded: Encoded, lead: float, samples: int) -> Floats:
+    """Return the frames that the head reads, for so many samples of speech that begin `lead` seconds in."""
+    first = round(2 * lead * HEARING_RATE / _STEP)
+    return np.array(encoded, np.float32)[0, first : first + 2 * _steps(samples)]
+
+
+def _steps(samples: int) -> int:
+    return samples // _STEP + _PADDING
 
 
 class Head:

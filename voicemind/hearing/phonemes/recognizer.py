@@ -34,5 +34,5 @@ class PhonemeRecognizer:
             return Reading()
         evidence = self._witnesses.ask_head(speech, context.names)
         while (reading := verdict(evidence, context, self._thresholds)) is None:
-            evidence = self._witnesses.ask_decoder(speech, evidence)
+            evidence = self._witnesses.ask_decoder(speech, evidence, context.names)
         return reading

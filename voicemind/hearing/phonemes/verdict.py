@@ -1,8 +1,9 @@
 """Weighs the evidence, together with what the whole table knows, into a probability for each command and for talk.
 
-Each gets a score that is a weighted sum of its terms, and the scores are turned into probabilities. `training/` fits
-the weights on speakers whom the head never heard. What the table knows only tilts the result: a card that is called
-far too soon, or a command at the wrong moment, still wins if it is said clearly.
+Two questions are asked: which command it is, if it is one, and whether the likeliest is more than talk. Each answer is
+a weighted sum of terms, turned into probabilities. `training/` fits the weights on speakers whom the head never heard.
+What the table knows only tilts the result: a card that is called far too soon, or a command at the wrong moment, still
+wins if it is said clearly.
 """
 
 import math
@@ -20,17 +21,24 @@ from voicemind.hearing.recognizer import Reading, cards_in
 from voicemind.hearing.trained import damaged
 
 _NOT_NOW = 0.1  # The odds of a command that the table would refuse.
+_MOST_TILT = 4.0  # The most that being due gains on what sounded likeliest. With more, an early 60 would be laid as 16.
 _NAME = 30.0  # The odds of a seated player's name, against any other word.
+_TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, in which "forty" may have lost its "six".
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
 _LEAST = 1e-15
 _LEAST_GUESS = 0.003  # The decoder's guesses stop at about this probability.
 
 
+class Weights(msgspec.Struct, frozen=True):
+    which: tuple[float, ...]
+    whether: tuple[float, ...]
+
+
 class Thresholds(msgspec.Struct, frozen=True):
     version: int
-    alone: tuple[float, ...]  # The weights of the terms before the decoder has been asked.
-    together: tuple[float, ...]
+    alone: Weights  # Before the decoder has been asked.
+    together: Weights
     # A command is taken if its probability outweighs those of the other commands and of talk, at these costs.
     cost_of_wrong: float
     cost_of_stray: float
@@ -47,38 +55,45 @@ class Thresholds(msgspec.Struct, frozen=True):
             raise damaged(file, error) from error
 
 
-def terms(evidence: Evidence) -> NDArray[np.float64]:
-    """Return a row of terms for each command, and a last row for talk."""
+def which_terms(evidence: Evidence) -> NDArray[np.float64]:
+    """Return a row of terms for each command."""
+    return np.array(
+        [
+            (_log(one.head), _log(one.head, 0.01), _log(one.decoder, _LEAST_GUESS), _length(one))
+            for one in evidence.commands
+        ]
+    )
+
+
+def whether_terms(evidence: Evidence, best: Candidate) -> NDArray[np.float64]:
+    """Return a row of terms for the likeliest command, and a row of zeros for talk."""
     talk = evidence.talk or Candidate((), "", 0, 0)
-    commands = np.array([_terms(one, evidence) for one in evidence.commands])
-    unlisted = evidence.unlisted + _NAME * evidence.named
-    of_talk = (_log(unlisted, 1e-4), _log(talk.decoder, _LEAST_GUESS), _log(talk.head, 1e-4))
-    return np.vstack([np.pad(commands, ((0, 0), (0, len(of_talk)))), np.pad(of_talk, (commands.shape[1], 0))])
-
-
-def _terms(command: Candidate, evidence: Evidence) -> tuple[float, ...]:
-    length = math.log(min(max(command.sounds, 1), _LONG))
-    behind = _log(command.head) - _log(evidence.free)
-    is_call = bool(cards_in(command.meaning))
-    return 1, is_call, length, _log(command.head), behind, behind * length, _log(command.decoder, _LEAST_GUESS)
+    behind, length = _log(best.head) - _log(evidence.free), _length(best)
+    of_command = (1, bool(cards_in(best.meaning)), length, _log(best.head), behind, behind * length)
+    of_decoder = (_log(best.decoder, _LEAST_GUESS), _log(talk.decoder, _LEAST_GUESS), _log(talk.head, 1e-4))
+    row = np.array([*of_command, *of_decoder, _log(evidence.unlisted + _NAME * evidence.named, 1e-4)])
+    return np.array([row, np.zeros_like(row)])
 
 
 def probabilities(evidence: Evidence, context: Context, thresholds: Thresholds) -> NDArray[np.float64]:
     """Return the probability of each command, and last that of talk."""
-    scores = terms(evidence) @ (thresholds.together if evidence.talk else thresholds.alone)
-    odds = np.exp(scores - scores.max())
-    tilted = odds[:-1] * [_prior(one, context) for one in evidence.commands]
+    weights = thresholds.together if evidence.talk else thresholds.alone
+    shares = _softmax(which_terms(evidence) @ weights.which)
+    command, talk = _softmax(whether_terms(evidence, evidence.commands[shares.argmax()]) @ weights.whether)
+    priors = np.array([_prior(one, context) for one in evidence.commands])
+    tilted = shares * np.minimum(priors, _MOST_TILT * priors[shares.argmax()])
     # That a card is due tells it from other cards, but must not make a call of a stray word.
-    tilted *= min(1.0, odds[:-1].sum() / (tilted.sum() + 1e-300))
-    return np.asarray(np.append(tilted, odds[-1]) / (tilted.sum() + odds[-1]))
+    tilted /= max(1.0, tilted.sum())
+    odds = np.append(command * tilted, talk)
+    return np.asarray(odds / odds.sum())
 
 
 def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Reading | None:
     """Return what was said, or None if the decoder has not been asked and should be."""
-    if evidence.collision > thresholds.collision:
-        return Reading(doubtful=True, collided=True)
     *shares, talk = probabilities(evidence, context, thresholds)
     best = evidence.commands[int(np.argmax(shares))]
+    if evidence.collision + _TWO_CALLS * (len(cards_in(best.meaning)) > 1 and talk < 0.5) > thresholds.collision:
+        return Reading(doubtful=True, collided=True)
     risk = thresholds.cost_of_wrong * (sum(shares) - max(shares)) + thresholds.cost_of_stray * talk
     if max(shares) > risk * (1 if evidence.talk else thresholds.sure):
         return Reading(best.meaning, text=best.text)
@@ -94,6 +109,15 @@ def _prior(candidate: Candidate, context: Context) -> float:
     cards = [one.number for one in candidate.meaning if one.verb is Verb.CARD and one.number]
     refused = sum(not context.allows(one) for one in candidate.meaning)
     return float(context.card_odds()[cards].prod()) * _NOT_NOW**refused
+
+
+def _length(command: Candidate) -> float:
+    return math.log(min(max(command.sounds, 1), _LONG))
+
+
+def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())
 
 
 def _log(probability: float, least: float = _LEAST) -> float:

@@ -18,7 +18,7 @@ from voicemind.hearing.whisper.model import Encoded, WhisperModel, levelled
 from voicemind.hearing.whisper.verdict import WhisperJudge
 from voicemind.language.phrases import Phrasebook
 
-_LONGEST = 8 * HEARING_RATE
+_SHORTEST, _LONGEST = HEARING_RATE // 10, 8 * HEARING_RATE
 _STEP = HEARING_RATE // 50
 _CLEAR = 10**2.8  # Speech 28 dB above its room.
 _ONE_DIGIT = 0.5  # Seconds.
@@ -41,7 +41,7 @@ class WhisperRecognizer:
         return True
 
     def recognize(self, speech: Samples, context: Context = ANY_MOMENT) -> Reading:
-        if len(speech) > _LONGEST or not speech.any():
+        if not _SHORTEST <= len(speech) <= _LONGEST or not speech.any():
             return Reading()
         speech = levelled(speech)
         seconds = len(speech) / HEARING_RATE
