@@ -83,12 +83,13 @@ def open_stream(device: Device, best_rate: int, latency: float, callback: Callab
     """Return a stream of float32 frames, not yet started, in the first format that the device takes."""
     sounddevice = portaudio()
     stream = sounddevice.RawInputStream if device.kind is DeviceKind.MICROPHONE else sounddevice.RawOutputStream
+    callbacks = 50 if device.kind is DeviceKind.MICROPHONE else 100  # A second. The detector reads 20 ms at a time.
     # Stereo comes first. Some loudspeakers play mono on the left side alone, and a driver makes a microphone mono by
     # adding its sides, which may cancel, or by taking the left, which may be dead.
     for rate in dict.fromkeys((best_rate, device.rate, 48_000, 44_100, 16_000, 8_000)):
         for channels in dict.fromkeys(min(count, device.channels) for count in (2, 1, device.channels)):
             try:
-                return stream(rate, rate // 100, device.index, channels, "float32", latency, callback=callback)
+                return stream(rate, rate // callbacks, device.index, channels, "float32", latency, callback=callback)
             except sounddevice.PortAudioError as error:
                 if not any(code in _FORMAT_REFUSED for code in error.args[1:2]):
                     raise refused(device, error.args[0]) from None

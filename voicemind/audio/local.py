@@ -25,7 +25,7 @@ from voicemind.worker import Worker
 
 _WATCH = 0.25
 _LONGEST_RETRY = 10.0
-_BURST = 4  # Callbacks that are handled as one. With many more, what was played would seem to be out of step.
+_BURST = 2  # Callbacks that are handled as one. With many more, what was played would seem to be out of step.
 
 _Arrival = tuple[Microphone, Frames, list[Samples], float]  # What was heard, what was played meanwhile, and when.
 
