@@ -11,7 +11,7 @@ OWN_PHRASES = {"ready_together": ["자신 있어요"]}  # The model cannot follo
 # espeak-ng's Korean is poor, and the model follows few phrases reliably, each in its own voice and speed.
 # Check a new one with `benchmarks.hearing.margins`.
 CLEAR = {
-    "게임 시작하자": ("f5", 160),
+    "게임 시작하자": ("f5", 150),
     "자신 있어요": ("f1", 160),
     "삼십삼": ("f2", 180),
     "이십삼": ("f4", 150),
