@@ -134,9 +134,9 @@ def test_devices_that_take_one_odd_format_are_heard_and_played(driver, open_room
     driver.plug(device("Array", inputs=6, rate=32_000), device("Surround", outputs=8, rate=96_000))
     seen = open_room(sound=0.25)
     until(lambda: seen.room.hearing and seen.room.speaking)
-    for _ in range(20):
-        played = driver.streams["output"].tick()
-        driver.streams["input"].tick(0.5 * tone(320))
+    for _ in range(10):
+        _, played = (driver.streams["output"].tick() for _ in range(2))
+        driver.streams["input"].tick(0.5 * tone(640))
     until(lambda: len(seen.blocks) > 15)
     assert played == pytest.approx(np.full((960, 8), 0.25), abs=0.01)
     assert (seen.blocks[15].near.max(), seen.blocks[15].far.mean()) == pytest.approx((0.5, 0.25), abs=0.01)
@@ -148,7 +148,7 @@ def test_a_microphone_that_its_driver_would_make_mono_is_heard_out_of_phase_and_
     seen = open_room()
     until(lambda: seen.room.hearing)
     for _ in range(30):
-        driver.streams["input"].tick(tone(160) * [0.1, -0.1] + 0.5)
+        driver.streams["input"].tick(tone(320) * [0.1, -0.1] + 0.5)
     until(lambda: len(seen.blocks) > 30)
     assert (seen.blocks[30].near.min(), seen.blocks[30].near.max()) == pytest.approx((-0.1, 0.1), abs=0.005)
 
@@ -218,11 +218,12 @@ def test_a_microphone_of_exact_zeros_is_announced_and_so_is_its_return(driver, o
     driver.plug(device("Speakerphone", 1, 1, 16_000))
     seen = open_room(sound=0.25)
     until(lambda: seen.room.hearing)
-    for _ in range(1100):
+    for _ in range(550):
+        driver.streams["output"].tick()
         driver.streams["output"].tick()
         driver.streams["input"].tick()
     until(lambda: False in seen.told)
-    driver.streams["input"].tick(0.001 * tone(160))
+    driver.streams["input"].tick(0.001 * tone(320))
     until(lambda: True in seen.told)
     assert seen.told == [local.SILENT, False, "The microphone works now.", True]
 
