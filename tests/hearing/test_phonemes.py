@@ -135,6 +135,10 @@ class TestWithSound:
         monkeypatch.delattr(WhisperModel, "guesses")
         assert intents(ear, "sixty-two") == [card(62)]
 
+    @pytest.mark.parametrize("text", ["no big table", "forty-two", "nineteen"])
+    def test_a_recording_that_begins_with_its_first_word_loses_none_of_it(self, ear, text):
+        assert [one.intents for one in listen_to([speak(text)], ear)] == [ENGLISH.parse(text)]
+
     def test_a_phrase_of_the_users_own_needs_no_training(self, ear):
         assert intents(ear, "purple elephant") == [Intent(Verb.REFOCUS)]
 

@@ -36,6 +36,9 @@ _RECENT = 100
 _LONGEST = 225  # Every phrase fits, said slowly.
 _LONGEST_EARLY = 95  # Longer speech is seldom a call, and pauses often.
 
+# A recording may begin with its first word, which the head would lose without a lead-in.
+_BEFORE_THE_STREAM: list[Samples] = [np.zeros(FRAME, np.float32)] * _LEAD_IN
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Utterance:
@@ -108,7 +111,7 @@ class Cutter:
         self._detect = detect or VoiceDetector()
         self._rest: Samples = np.zeros(0, np.float32)
         self._expected: float | None = None
-        self._frames: deque[Samples] = deque(maxlen=_LEAD_IN + _LONGEST + _END)
+        self._frames: deque[Samples] = deque(_BEFORE_THE_STREAM, _LEAD_IN + _LONGEST + _END)
         self._open: _Open | None = None
         self._silent = 0  # Frames since the last speech. A click does not count as that.
         self._awaited: list[Silence] = []
@@ -131,6 +134,7 @@ class Cutter:
         while self._awaited:
             yield self._awaited.pop(0)
         self._frames.clear()
+        self._frames.extend(_BEFORE_THE_STREAM)
         self._rest = self._rest[:0]
 
     def _step(self, frame: Samples, at: float) -> Iterator[Cut]:
