@@ -20,6 +20,19 @@ class Fact(StrEnum):
     LAST_CARD = "last_card"
     NOT_READY = "not_ready"
     CARDS_LEFT = "cards_left"
+    HAPPENED = "happened"
+
+
+class Rule(StrEnum):
+    """The rules that can be asked about one at a time."""
+
+    SHURIKEN = "shuriken"
+    REWARDS = "rewards"
+    LEVELS = "levels"
+    TALKING = "talking"
+    BLIND = "blind"
+    MISTAKE = "mistake"
+    FOCUS = "focus"
 
 
 class Adjustment(StrEnum):
@@ -27,6 +40,22 @@ class Adjustment(StrEnum):
     FASTER = "faster"
     QUIETER = "quieter"
     LOUDER = "louder"
+
+
+class Talk(StrEnum):
+    """How much the hub should say."""
+
+    LESS = "talk_less"
+    MORE = "talk_more"
+    ENOUGH = "enough"  # Of what it is saying now.
+
+
+class Certainty(StrEnum):
+    """How the hub came by a command. All but the first are guesses."""
+
+    LISTED = auto()  # It was tapped, or said in words that the language file lists.
+    SURE = auto()
+    LIKELY = auto()
 
 
 class Risk(StrEnum):
@@ -54,6 +83,7 @@ class Row:
     help: int | None = None  # Its rank among what "help" suggests, the most useful first. None leaves it out.
     number: str | None = None  # The socket's field for its number, and the slot for that in its phrases.
     topics: tuple[str, ...] = ()  # The values of the socket's `topic`. Each has phrases and a button of its own.
+    prefixed: bool = False  # Its topics' phrases are named after it too, as `rules_blind` is.
     optional: bool = False  # The number or the topic may be left out.
     switch: bool = False  # It takes the socket's `on`.
     spoken: bool = True  # False for what speaks for one phone, since the hub cannot tell who spoke.
@@ -85,21 +115,21 @@ class Verb(StrEnum):
     BLIND = "blind", Row(Risk.REVERSIBLE, Place.GAME, help=140)
     TEACH = "teach", Row(Risk.REVERSIBLE, Place.GAME, help=160)
     SKIP = "skip", Row(Risk.REVERSIBLE, Place.GAME, help=70)
-    ADD_BOT = "add_bot", Row(Risk.REVERSIBLE, Place.GAME, help=170)
-    REMOVE_BOT = "remove_bot", Row(Risk.REVERSIBLE, Place.GAME)
+    ADD_BOT = "add_bot", Row(Risk.REVERSIBLE, Place.GAME, help=170, number="count", optional=True)
+    REMOVE_BOT = "remove_bot", Row(Risk.REVERSIBLE, Place.GAME, number="count", optional=True)
     NEW_GAME = "new_game", Row(Risk.REVERSIBLE, Place.GAME)  # It asks first, as does the next.
     QUIT = "quit", Row(Risk.REVERSIBLE, Place.GAME)
 
     STATUS = "status", Row(Risk.NONE, Place.ASK, help=180, topics=tuple(Fact), optional=True)
     REPEAT = "repeat", Row(Risk.NONE, Place.ASK, help=210)
     HELP = "help", Row(Risk.NONE, Place.ASK)
-    RULES = "rules", Row(Risk.NONE, Place.ASK, help=200)
+    RULES = "rules", Row(Risk.NONE, Place.ASK, help=200, topics=tuple(Rule), prefixed=True, optional=True)
     HOW_TO_JOIN = "how_to_join", Row(Risk.NONE, Place.ASK, help=190)
     REVIEW = "review", Row(Risk.NONE, Place.ASK, help=150)  # "How did we do?"
 
     HOUSE_RULE = "house_rule", Row(Risk.REVERSIBLE, Place.RULES, topics=tuple(HouseRule), switch=True)
     STANDARD_RULES = "standard_rules", Row(Risk.REVERSIBLE, Place.RULES)
-    VOICE = "voice", Row(Risk.REVERSIBLE, Place.VOICE, topics=tuple(Adjustment))
+    VOICE = "voice", Row(Risk.REVERSIBLE, Place.VOICE, topics=(*Adjustment, *Talk))
     SLEEP = "sleep", Row(Risk.REVERSIBLE, Place.VOICE)
     WAKE = "wake", Row(Risk.REVERSIBLE, Place.VOICE, wakes=True)
 
@@ -127,7 +157,19 @@ class Intent:
     topic: str | None = None
     on: bool = True
     together: bool = False  # Said in the plural ("we're ready", "we agree"), so it speaks for the table.
+    names: tuple[str, ...] = ()  # The seats that it is said of: "Ana is ready".
     addressed: bool = field(default=False, compare=False)  # Said with the hub's name, which wakes it.
+    pointed: bool = field(default=False, compare=False)  # Said in words that friends do not use to each other.
+    certainty: Certainty = field(default=Certainty.LISTED, compare=False)
+
+    @property
+    def guessed(self) -> bool:
+        return self.certainty is not Certainty.LISTED
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Whether the hub may only ask about it: it is merely likely, or it is a guess at something final."""
+        return self.certainty is Certainty.LIKELY or (self.guessed and self.verb.row.risk is Risk.FINAL)
 
 
 class Source(StrEnum):
@@ -166,3 +208,4 @@ class Heard:
     intents: tuple[Intent, ...] = ()
     doubtful: bool = False  # It sounded like a called card, but not clearly enough to lay one.
     collided: bool = False  # It is doubtful because two calls overlapped.
+    addressed: bool = False  # It had the hub's name, so it must be answered even if it is no command.

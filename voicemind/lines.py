@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from voicemind.commands import Adjustment
+from voicemind.commands import Adjustment, Intent
 
 
 class Manner(StrEnum):
@@ -18,6 +18,8 @@ class Line:
     manner: Manner = Manner.NEWS
     slowly: bool = False  # For an address or a code that someone is typing.
     spoken: str | None = None  # What to say, where that is not the caption. Empty for a caption alone.
+    aside: bool = False  # A table that knows the game can do without it, so "talk less" leaves it out.
+    invites: Intent | None = None  # It asks a question, to which a spoken yes means this.
 
 
 class Cue(StrEnum):

@@ -5,22 +5,16 @@ one.
 """
 
 import random
-from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
 from benchmarks.hearing import accuracy, cuts, live
+from benchmarks.report import print_table
 from voicemind.cli import options
 from voicemind.hearing.models import WHISPERS
 
 _PARTS = ("accuracy", "cutter", "live")
-
-
-def _table(columns: Mapping[str, Mapping[str, str]]) -> None:
-    print(f"\n| | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
-    for row in next(iter(columns.values())):
-        print(f"| {row} | {' | '.join(column[row] for column in columns.values())} |", flush=True)
 
 
 @click.command(help=__doc__)
@@ -40,17 +34,19 @@ def main(corpus: Path, only: tuple[str, ...], recognizer: str, against: str | No
         runs = {"Now": accuracy.run(chosen, clips)} | (
             {against: accuracy.run_at(against, chosen, clips)} if against else {}
         )
-        _table({name: accuracy.figures(outcomes) for name, outcomes in runs.items()})
+        print_table({name: accuracy.figures(outcomes) for name, outcomes in runs.items()})
     if "cutter" in parts and (timed := [clip for clip in clips if clip.is_command and clip.ends]):
         conditions = sorted({clip.condition for clip in timed})
-        _table({name: cuts.figures([clip for clip in timed if clip.condition == name]) for name in conditions})
+        print_table({name: cuts.figures([clip for clip in timed if clip.condition == name]) for name in conditions})
     if "live" in parts:
         # One clip for each card, as in a game. A corpus has far more than their share of digits.
         cards = {
             clip.expect: clip for clip in clips if clip.is_command and ":" in clip.expect and clip.condition == "clean"
         }
         called = random.Random(0).sample(list(cards.values()), min(calls, len(cards)))
-        _table({recognizer: live.live(recognizer, models, called, idle=20) | live.hour(recognizer, models, called)})
+        print_table(
+            {recognizer: live.live(recognizer, models, called, idle=20) | live.hour(recognizer, models, called)}
+        )
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ import msgspec
 import numpy as np
 import psutil
 
+from benchmarks.report import share
+
 _ROOT = Path(__file__).parents[2]
 _MOMENT = ("phase", "top", "cards_left", "real_cards")
 
@@ -93,16 +95,16 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, str]:
     spoken = [one for one in outcomes if one.clip.is_command]
     for condition in sorted({one.clip.condition for one in spoken}):
         here = [one for one in spoken if one.clip.condition == condition]
-        table[f"Right, {condition}"] = _share([one.right for one in here])
+        table[f"Right, {condition}"] = share([one.right for one in here])
         for name in sorted({one.clip.set for one in here}):
-            table[f"Right, {condition}: {name}"] = _share([one.right for one in here if one.clip.set == name])
-        table[f"Wrong, {condition}"] = _share([one.wrong for one in here])
+            table[f"Right, {condition}: {name}"] = share([one.right for one in here if one.clip.set == name])
+        table[f"Wrong, {condition}"] = share([one.wrong for one in here])
     minutes = sum(one.clip.seconds for one in among("chatter")) / 60
     cpu = np.mean([one.cpu for one in spoken if one.clip.condition != "television"])  # Which is mostly talk to read.
     return table | {
-        "Wrong, all": _share([one.wrong for one in spoken]),
-        "Stray words taken": _share([one.wrong for one in among("strays")]),
-        "Two voices at once: a wrong card": _share([one.wrong for one in among("two voices")]),
+        "Wrong, all": share([one.wrong for one in spoken]),
+        "Stray words taken": share([one.wrong for one in among("strays")]),
+        "Two voices at once: a wrong card": share([one.wrong for one in among("two voices")]),
         "Commands from chatter": f"{sum(len(one.heard) for one in among('chatter'))} in {minutes:.1f} min",
         "CPU a command, mean": f"{cpu * 1000:.0f} ms",
     }
@@ -122,7 +124,3 @@ def _outcomes(process: psutil.Popen, chosen: Sequence[Clip]) -> list[Outcome]:
         Outcome(clip, [label(one["command"], one.get("card")) for one in heard], cpu - before)
         for clip, (_, before), (heard, cpu) in zip(chosen, answers[:-1], answers[1:], strict=True)
     ]
-
-
-def _share(cases: Sequence[bool]) -> str:
-    return f"{100 * np.mean(cases):.1f}% of {len(cases)}" if cases else "none tried"

@@ -11,7 +11,7 @@
  *   level: number, levels: number, lives: number, shurikens: number, rewards: Record<number, "life" | "shuriken">,
  *   face_down: boolean, pile: number[], pile_size: number, discards: number[], cards_left: number,
  *   mistake: {card: number | null, skipped: Shown[]} | null, last_level: Level | null, replay: Level[],
- *   question: string | null, about: string[], agreed: boolean,
+ *   question: string | null, about: string[], agreed: boolean, offer: string | null,
  *   you: number | null, hand: number[], players: Player[], waiting: string[], benched: boolean, can: string[],
  *   deck: number | null, house_rules: string[], lesson: string | null, asleep: boolean,
  * }} View

@@ -6,7 +6,7 @@ from importlib.metadata import packages_distributions
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-BROUGHT_BY_OTHERS = {"werkzeug", "onnxruntime"}  # Flask's own, and Piper's.
+BROUGHT_BY_OTHERS = {"werkzeug"}  # Flask's own.
 
 
 def imported_modules():

@@ -7,12 +7,13 @@ import pytest
 
 from voicemind import language
 from voicemind.hearing.models import usual
-from voicemind.hearing.phonetics import Phonetics
+from voicemind.language.phonetics import Phonetics
 from voicemind.language.phrases import Phrasebook
 from voicemind.speaking.pronunciation import Pronouncer
 
 # How a language is heard and pronounced is its own affair.
 OWN_SECTIONS = {"phrases", "phrase_rules", "hearing", "number_words", "sound_alikes", "vosk", "voice", "code"}
+OWN_SECTIONS |= {"understanding", "replies", "examples"}
 OTHERS = [code for code in language.codes() if code != "en"]
 
 

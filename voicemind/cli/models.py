@@ -16,6 +16,7 @@ from voicemind.hearing.models_on_disk import installed
 from voicemind.hub import logs
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.model import ENCODER, encoder_for, load_examples
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import audition
 
@@ -57,7 +58,7 @@ def command(
 
 def _catalogue() -> dict[str, downloads.Download]:
     vosks = [usual("vosk", languages.load(code)) for code in languages.codes()]
-    return {**{model.name: model for model in vosks}, **WHISPERS, **piper.VOICES}
+    return {**{model.name: model for model in vosks}, **WHISPERS, ENCODER.name: ENCODER, **piper.VOICES}
 
 
 def _offer(name: str, language: Language, models: Path) -> downloads.Download:
@@ -110,13 +111,14 @@ def _remove(offer: downloads.Download, models: Path) -> str:
 
 
 def _prepare(language: Language, models: Path, model: str | None, voice: str | None) -> None:
-    """Fetch and try the voice and both recognisers, as a slow machine needs Vosk. One is enough to play."""
+    """Fetch and try the voice, the encoder and both recognisers, as a slow machine needs Vosk. One of those will do."""
     phrasebook = Phrasebook(language)
     kinds = ["auto"] if model else RECOGNIZERS
     hears = [_attempt(_try_hearing, kind, phrasebook, models, model) for kind in kinds]
     speaks = _attempt(_try_speaking, voice, language, models)
-    if not (any(hears) and speaks):
-        lacks = " or ".join(skill for skill, works in (("hear", any(hears)), ("speak", speaks)) if not works)
+    understands = not encoder_for(language) or _attempt(_try_understanding, phrasebook, models)
+    skills = {"hear": any(hears), "understand": understands, "speak": speaks}
+    if lacks := " or ".join(skill for skill, works in skills.items() if not works):
         raise Problem(f"Not ready: the hub would not {lacks} as you asked. Mend the above, and prepare again.")
     click.echo(
         "Ready to play with no internet. The phones still need a Wi-Fi network or hotspot to share with the hub."
@@ -126,6 +128,11 @@ def _prepare(language: Language, models: Path, model: str | None, voice: str | N
 def _try_hearing(kind: str, phrasebook: Phrasebook, models: Path, model: str | None) -> str:
     recognizer = open_recognizer(kind, phrasebook, models=models, data=None, model=model, report=logs.report)
     return f"{recognizer.name.capitalize()} is here, and loads."
+
+
+def _try_understanding(phrasebook: Phrasebook, models: Path) -> str:
+    load_examples(ENCODER.obtain(models, logs.report), phrasebook)
+    return "The sentence encoder is here, and loads."
 
 
 def _try_speaking(name: str | None, language: Language, models: Path) -> str:

@@ -8,15 +8,22 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from voicemind.commands import Intent
+from voicemind.commands import Intent, Verb
+from voicemind.language.understanding.reader import Occasion
 from voicemind.rules.progress import CARDS
-from voicemind.table.actions.outlook import might_be_allowed
+from voicemind.table.actions.outlook import might_be_allowed, usually_allowed
 from voicemind.table.kinds import calls_follow_pile
-from voicemind.table.view import Ask, Phase, View
+from voicemind.table.view import Ask, Awaited, Phase, View
 
 _HIGHEST = max(CARDS)
 _TOO_SOON = 0.5  # The share of calls that may be any card above the pile. A card called far too soon is a real move.
 _PASSED = 0.25  # A passed card's chance, against one called too soon. People repeat calls, and real cards get skipped.
+_YES_OR_NO = frozenset({Verb.YES, Verb.NO})
+_ANSWERS = {
+    None: frozenset[Verb](),
+    Awaited.SENTENCE: frozenset[Verb](),
+    Awaited.HOW_MANY: frozenset({Verb.CARD, Verb.DECK, Verb.NO}),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,8 @@ class Context:
     cards_left: int | None = None
     real_cards: bool = False
     names: tuple[str, ...] = ()
+    offer: Awaited | None = None
+    lesson: bool = False
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -40,13 +49,33 @@ class Context:
             cards_left=view.cards_left if telling and view.lesson is None else None,
             real_cards=bool(view.deck),
             names=tuple(player.name for player in view.players),
+            offer=view.offer,
+            lesson=view.lesson is not None,
         )
 
     def allows(self, intent: Intent) -> bool:
         """Return whether the table could act on this command now. Whatever is unknown is taken to allow it."""
         if self.phase is None:
             return True
-        return intent.verb in might_be_allowed(self.phase, self.question, real_cards=self.real_cards)
+        return intent.verb in self._answers | might_be_allowed(self.phase, self.question, real_cards=self.real_cards)
+
+    @property
+    def awaits_reply(self) -> bool:
+        return self.phase is Phase.ASKING or bool(self._answers)
+
+    @property
+    def _answers(self) -> frozenset[Verb]:
+        return _ANSWERS.get(self.offer, _YES_OR_NO)
+
+    def occasion(self) -> Occasion:
+        """Return what the reader of sentences should know."""
+        if self.phase is None:
+            return Occasion(replies=(Phase.FOCUS,), names=self.names)
+        expected = self._answers | usually_allowed(self.phase, self.question, real_cards=self.real_cards)
+        expected |= {Verb.SKIP} if self.lesson else set()
+        moments = (self.offer, self.question, "yes_or_no" if Verb.YES in expected else None, self.phase)
+        subject = next((verb for verb in Verb if verb.value == self.question), None)
+        return Occasion(expected, tuple(filter(None, moments)), subject, self.names, self.offer is Awaited.SENTENCE)
 
     def card_odds(self) -> NDArray[np.float64]:
         """Return, by card, how much likelier it is to be called than if nothing were known.

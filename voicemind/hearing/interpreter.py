@@ -78,7 +78,7 @@ class Interpreter:
     def _joined(self, first: Utterance, start: Reading, second: Utterance, rest: Reading) -> Reading | None:
         """Return what two utterances come to as one, as in "forty… two" or "no… thirteen", or None if they are two."""
         card = rest.intents[0].number if [intent.verb for intent in rest.intents] == [Verb.CARD] else None
-        if card and start.intents[0].verb is Verb.NO:
+        if card and [intent.verb for intent in start.intents] == [Verb.NO]:
             return Reading((Intent(Verb.CORRECT, card),))
         if card and card < 10 and cards_in(start.intents):
             return self._with_units(start.intents, card, in_one_breath=_in_one_breath(first, second))
@@ -89,7 +89,7 @@ class Interpreter:
         if not units and not _in_one_breath(first, second):
             return None
         both = self._recognize(_together(first, second).speech) if second.whole else Reading()
-        if both.intents:
+        if both.intents or both.addressed:
             return both
         return None if rest.intents or not rest.text else Reading(doubtful=units and cards_in(start.intents)[0] >= 10)
 
@@ -102,7 +102,7 @@ class Interpreter:
 
     def _in_context(self, talk: Utterance, utterance: Utterance, reading: Reading) -> Reading:
         """Read an utterance again with the talk before it: "I had… forty-one" is no call, and "level… done" is one."""
-        risky = any(intent.verb in _IN_ANY_SENTENCE and not intent.together for intent in reading.intents)
+        risky = any(one.guessed or (one.verb in _IN_ANY_SENTENCE and not one.together) for one in reading.intents)
         both = _together(talk, utterance)
         halved = not reading.intents and both.whole and len(talk.speech) < _CONTEXT and _in_one_breath(talk, utterance)
         return replace(self._recognize(both.speech) if risky or halved else reading, doubtful=False, collided=False)
@@ -119,7 +119,9 @@ class Interpreter:
         )
         if reading.intents:
             self._just_called = cards_in(reading.intents)
-        self._send(Heard(utterance.began, utterance.ended, intents, reading.doubtful, reading.collided))
+        self._send(
+            Heard(utterance.began, utterance.ended, intents, reading.doubtful, reading.collided, reading.addressed)
+        )
 
 
 def _together(first: Utterance, second: Utterance) -> Utterance:
@@ -144,4 +146,4 @@ def _patience(reading: Reading) -> float:
         return Silence.SETTLED
     if cards:
         return Silence.COMMA if min(cards) < 10 else 0
-    return Silence.BREATH if reading.intents else 0
+    return Silence.BREATH if reading.intents else Silence.COMMA if reading.addressed else 0

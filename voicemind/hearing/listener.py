@@ -11,7 +11,7 @@ from voicemind.commands import Heard, SpeechBegan
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.detector import Detector
 from voicemind.hearing.interpreter import Interpreter
-from voicemind.hearing.recognizer import Reading, Recognizer
+from voicemind.hearing.recognizer import Reading, Recognizer, Understand, as_heard
 from voicemind.hearing.utterances import Cut, Cutter, Ended, MayHaveEnded
 from voicemind.worker import Worker
 
@@ -25,11 +25,16 @@ class Listener:
     """Sends `SpeechBegan` from the thread that feeds it, and `Heard` from its own."""
 
     def __init__(
-        self, recognizer: Recognizer, send: Callable[[SpeechBegan | Heard], None], detect: Detector | None = None
+        self,
+        recognizer: Recognizer,
+        send: Callable[[SpeechBegan | Heard], None],
+        detect: Detector | None = None,
+        understand: Understand = as_heard,
     ) -> None:
         self.recognizer = recognizer  # Any thread may replace these two. The next utterance is read with the new ones.
         self.context = ANY_MOMENT
         self._send = send
+        self._understand = understand
         self._cutter = Cutter(detect)
         self._waiting: deque[Cut] = deque()
         self._changed = threading.Condition()
@@ -87,18 +92,23 @@ class Listener:
     def _recognize(self, speech: Samples) -> Reading:
         """Read the speech, or return no command on a fault, which must not leave the hub deaf or the table waiting."""
         try:
-            return self.recognizer.recognize(speech, self.context)
+            context = self.context
+            return self._understand(self.recognizer.recognize(speech, context), context)
         except Exception as error:  # Its message may name a card, so only its type is logged.
             _log.error("%s failed on an utterance with %s.", self.recognizer.name, type(error).__name__)
             return Reading()
 
 
 def listen_to(
-    recording: Iterable[Samples], recognizer: Recognizer, detect: Detector | None = None, context: Context = ANY_MOMENT
+    recording: Iterable[Samples],
+    recognizer: Recognizer,
+    detect: Detector | None = None,
+    context: Context = ANY_MOMENT,
+    understand: Understand = as_heard,
 ) -> Iterator[Heard]:
     """Yield what a `Listener` would hear in a recording if it never fell behind. Times count from its start."""
     heard: deque[Heard] = deque()
-    interpreter = Interpreter(lambda speech: recognizer.recognize(speech, context), heard.append)
+    interpreter = Interpreter(lambda speech: understand(recognizer.recognize(speech, context), context), heard.append)
     for cut in _cuts(recording, Cutter(detect)):
         if not isinstance(cut, MayHaveEnded):
             interpreter.take(cut)

@@ -1,6 +1,6 @@
 """Defines the interface that every recogniser implements."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -17,6 +17,15 @@ class Reading:
     doubtful: bool = False  # It sounded like a called card, but not clearly enough to lay one.
     collided: bool = False  # It is doubtful because two calls overlapped.
     text: str = field(default="", repr=False)  # Empty unless words were said. Never logged: it may name a card.
+    clear: bool = False  # The recogniser is sure of those words, though they are no phrase.
+    addressed: bool = False  # They had the hub's name.
+
+
+Understand = Callable[[Reading, Context], Reading]  # It finds commands in words that are no listed phrase.
+
+
+def as_heard(reading: Reading, _context: Context) -> Reading:
+    return reading
 
 
 def cards_in(intents: Iterable[Intent]) -> list[int]:

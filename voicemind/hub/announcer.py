@@ -5,13 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
-from voicemind.commands import Adjustment, Command, Intent, Source
+from voicemind.commands import Adjustment, Certainty, Command, Heard, Intent, Source, Verb
 from voicemind.lines import Beat, Cue, Hush, Line
 from voicemind.narration.narrator import Narrator
 from voicemind.speaking.speaker import Speaker
 from voicemind.table.events import AllReady, Update
 from voicemind.table.feed import Feed
-from voicemind.table.messages import Quiet
+from voicemind.table.messages import Invitation, Message, Quiet
 from voicemind.table.runner import Runner
 from voicemind.table.view import Phase
 from voicemind.web.server import Server
@@ -20,7 +20,7 @@ LONGEST_ANSWER_WAIT = 5.0
 
 
 class Announcer:
-    """Subscribes to the feed, and does all but `ask` on its thread."""
+    """Subscribes to the feed, and does all but `ask` and `make_way` on its thread."""
 
     def __init__(
         self,
@@ -42,16 +42,26 @@ class Announcer:
         runner.then(lambda: feed.then(partial(self._greet, runner.latest)))
 
     def ask(self, intents: Sequence[Intent]) -> list[str]:
-        """Submit the intents as if spoken, and wait for the lines that answer them."""
+        """Submit the intents as if spoken, and wait for the lines that answer them.
+
+        With none, the hub has been named in a sentence that it did not understand.
+        """
         lines: list[str] = []
         done = threading.Event()
         began = time.monotonic()
-        for intent in intents:
-            self._runner.submit(Command(intent, Source.TYPED, began), lambda _answer: self._collect(lines))
+        self.make_way(intents)
+        commands: list[Message] = [Command(intent, Source.TYPED, began) for intent in intents]
+        for message in commands or [Heard(began, began, addressed=True)]:
+            self._runner.submit(message, lambda _answer: self._collect(lines))
             self._runner.then(lambda: self._collect(None))
         self._runner.then(lambda: self._feed.then(done.set))
         done.wait(LONGEST_ANSWER_WAIT)
         return list(lines)
+
+    def make_way(self, intents: Sequence[Intent]) -> None:
+        """Cut an explanation short for any command, allowed or not. A listener's "yeah" is no interruption."""
+        if self._speaker and any(one.verb is not Verb.YES and one.certainty is not Certainty.LIKELY for one in intents):
+            self._speaker.stop_explaining()
 
     def _collect(self, lines: list[str] | None) -> None:
         """Gather into `lines` what is said of the updates that the table publishes from now on."""
@@ -63,6 +73,9 @@ class Announcer:
     def _on_update(self, update: Update) -> None:
         view = update.views[None]
         beats = self._narrator.narrate(update.events, view)
+        for line in beats:
+            if isinstance(line, Line) and line.invites:  # Before the line is out, so that no answer can overtake it.
+                self._runner.submit(Invitation(line.invites, view.round))
         if self._speaker and view.phase is Phase.PLAYING:
             self._speaker.set_playing(True)
         self._perform(beats)

@@ -2,10 +2,13 @@
 
 import logging
 import threading
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from voicemind.audio.sound import Samples
+from voicemind.commands import Heard, Intent, SpeechBegan
 from voicemind.hearing.context import Context
+from voicemind.hearing.recognizer import Recognizer, Understand, as_heard
 from voicemind.hub.logs import report
 from voicemind.language.wording import Wording
 from voicemind.table.events import Update
@@ -14,7 +17,6 @@ from voicemind.table.view import Phase, View
 
 if TYPE_CHECKING:
     from voicemind.hearing.listener import Listener
-    from voicemind.hearing.recognizer import Recognizer
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +29,9 @@ class Ear:
     """
 
     def __init__(self, runner: Runner, wording: Wording) -> None:
-        self._send = runner.submit
+        self.understand: Understand = as_heard  # Set it before the first recogniser comes.
+        self.on_commands: Callable[[Sequence[Intent]], None] = lambda _intents: None  # Told before the table is.
+        self._submit = runner.submit
         self._wording = wording
         self._view = runner.latest.views[None]
         self._listener: Listener | None = None
@@ -44,7 +48,7 @@ class Ear:
         if self._listener is not None:
             self._listener.feed(samples, at)
 
-    def hear_with(self, recognizer: "Recognizer") -> None:
+    def hear_with(self, recognizer: Recognizer) -> None:
         """Start on the first recogniser at once. With a later one, wait until it has taken over between levels."""
         if self._listener is None:
             self._start(recognizer)
@@ -64,10 +68,11 @@ class Ear:
         if self._listener is not None:
             self._listener.close()
 
-    def _start(self, recognizer: "Recognizer") -> None:
+    def _start(self, recognizer: Recognizer) -> None:
         from voicemind.hearing.listener import Listener
 
-        listener = Listener(recognizer, self._send)  # It loads a model, which the table must not wait for.
+        # It loads a model, which the table must not wait for.
+        listener = Listener(recognizer, self._send, understand=self.understand)
         with self._changed:
             if not self._closed:
                 listener.context = Context.of(self._view)
@@ -77,6 +82,11 @@ class Ear:
             _log.info("Hearing with %s", recognizer)
         else:
             listener.close()
+
+    def _send(self, message: SpeechBegan | Heard) -> None:
+        if isinstance(message, Heard):
+            self.on_commands(message.intents)
+        self._submit(message)
 
     def _on_update(self, update: Update) -> None:
         with self._changed:

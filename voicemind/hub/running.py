@@ -7,11 +7,9 @@ import threading
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import cache
 from random import Random, SystemRandom
 
 from voicemind import language as languages
-from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.hub.announcer import Announcer
@@ -19,9 +17,9 @@ from voicemind.hub.console import Console, read_typed
 from voicemind.hub.ear import Ear
 from voicemind.hub.options import HubOptions
 from voicemind.hub.sound import Sound
+from voicemind.hub.understanding import Understanding
 from voicemind.hub.watchdog import Watchdog
 from voicemind.language import Language
-from voicemind.language.phrases import Phrasebook
 from voicemind.language.wording import Wording
 from voicemind.narration.narrator import Narrator
 from voicemind.rules import HouseRule
@@ -51,7 +49,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
     sys.setswitchinterval(0.001)  # A tap passes through several threads, and must not wait 5 ms at each for a busy one.
     language = languages.load(options.language)
     wording = Wording(language)
-    phrasebook = cache(lambda: Phrasebook(language, options.phrases))  # On first use, as it would delay the page.
+    understanding = Understanding(options, language)
     code = None if options.code is None else check_code(options.code)
     with ExitStack() as parts:
         store = parts.enter_context(closing(Store(options.data, logs.report)))
@@ -72,17 +70,16 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         ear = Ear(runner, wording)  # Before the server, so that hearing knows of open play before any player does.
         sound = parts.enter_context(closing(Sound(options, wording, ear, runner.submit)))
 
-        def read(text: str) -> tuple[Intent, ...]:
-            # A number that is no card is answered as any other wrong number.
-            return phrasebook().parse(text) or ((Intent(Verb.CARD),) if text.strip(" .!").isdecimal() else ())
+        def answer(text: str) -> list[str] | None:
+            """Return the lines that answer a sentence, or None if it was talk."""
+            intents, addressed = understanding.typed(text, runner.latest.views[None])
+            return announcer.ask(intents) if intents or addressed else None
 
         def say(text: str) -> list[str]:
-            return announcer.ask(intents) if (intents := read(text)) else [wording.line("refused.not_understood")]
+            return [wording.line("refused.not_understood")] if (lines := answer(text)) is None else lines
 
         def typed(text: str) -> None:
-            if intents := read(text):
-                announcer.ask(intents)
-            elif sys.stdin.isatty():
+            if answer(text) is None and sys.stdin.isatty():
                 print(wording.line("refused.not_understood"), file=sys.stderr)
 
         phase_log = _PhaseLog()
@@ -93,7 +90,9 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         runner.subscribe(feed.publish)  # After the server, so that views go out first.
         console.print(_banner(invite))
         runner.start()
-        sound.start(phrasebook)
+        ear.on_commands = announcer.make_way
+        understanding.start()
+        sound.start(understanding)
         read_typed(typed)
 
         def wait(seconds: float) -> bool:

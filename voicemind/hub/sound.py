@@ -8,7 +8,7 @@ from voicemind.errors import Problem
 from voicemind.hub.ear import Ear
 from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
-from voicemind.language.phrases import Phrasebook
+from voicemind.hub.understanding import Understanding
 from voicemind.language.wording import Wording
 from voicemind.speaking.speaker import Speaker
 from voicemind.speaking.voices.choice import open_voice
@@ -36,9 +36,9 @@ class Sound:
         """Render a line for one phone that has no voice of its own. Even a muted hub does this."""
         return self._any_speaker().render_private(text)
 
-    def start(self, phrasebook: Callable[[], Phrasebook]) -> None:
+    def start(self, understanding: Understanding) -> None:
         """Open the devices and the model in the background, so that phones can join meanwhile."""
-        Worker("loading", lambda: self._open(phrasebook))
+        Worker("loading", lambda: self._open(understanding))
 
     def close(self) -> None:
         with self._lock:
@@ -67,7 +67,7 @@ class Sound:
 
         return LocalRoom(options.microphone, options.loudspeaker, report, self._microphone_changed)
 
-    def _open(self, phrasebook: Callable[[], Phrasebook]) -> None:
+    def _open(self, understanding: Understanding) -> None:
         if self._room is None:
             return
         deaf = self._options.recognizer == "none"
@@ -84,15 +84,17 @@ class Sound:
                 self._opened = True
         try:
             if not deaf:
-                self._hear(phrasebook())
+                self._hear(understanding)
         except (Problem, ImportError, OSError) as error:  # Starting again would not bring what this machine lacks.
             cause = error if isinstance(error, Problem) else f"A library does not load ({error}). Install it again."
             report(f"{cause} Until then the hub cannot hear: play by phone, or type here what you would say.")
 
-    def _hear(self, phrasebook: Phrasebook) -> None:
+    def _hear(self, understanding: Understanding) -> None:
         from voicemind.hearing.succession import recognizers
 
         options = self._options
+        phrasebook, comprehension = understanding.parts()
+        self._ear.understand = comprehension.spoken
         for recognizer in recognizers(
             options.recognizer, phrasebook, models=options.models, data=options.data, model=options.model, report=report
         ):

@@ -18,7 +18,7 @@ from voicemind.language.meanings import MEANINGS
 from voicemind.language.numbers import Numbers
 from voicemind.rules.progress import CARDS, SETUPS
 
-SLOTS = {"{card}": CARDS, "{players}": range(min(SETUPS), max(SETUPS) + 1)}
+SLOTS = {"{card}": CARDS, "{players}": range(min(SETUPS), max(SETUPS) + 1), "{count}": range(1, max(SETUPS))}
 
 _MOST_WORDS = 24
 _MOST_CALLS = 4
@@ -38,9 +38,10 @@ class Phrasebook:
         """Read the language's phrases. The user's own in `extra`, by the names in `MEANINGS`, win over them."""
         self.language = language
         hearing = language.data.get("hearing", {})
-        self.name: tuple[str, ...] = tuple(self._expand(language.data["phrases"]["wake"]))
+        self.name: tuple[str, ...] = tuple(self.expand(language.data["phrases"]["wake"]))
         self.before: tuple[str, ...] = (*hearing.get("before", ()), *self.name)
         self.after: tuple[str, ...] = (*hearing.get("after", ()), *self.name)
+        self._pointed = frozenset(hearing.get("pointed", ()))
         self.decoys: tuple[str, ...] = tuple(hearing.get("decoys", ()))
         self.prompt: str = hearing.get("prompt", "")
         self.sound_alikes: Mapping[str, Sequence[str]] = language.data.get("sound_alikes", {})
@@ -63,7 +64,7 @@ class Phrasebook:
         return {
             phrase: intent
             for name, templates in self.language.data["phrases"].items()
-            for phrase, intent in self._meanings(name, templates)
+            for phrase, intent in self.meanings(name, templates)
         }
 
     def spellings(self, number: int) -> tuple[str, ...]:
@@ -108,8 +109,8 @@ class Phrasebook:
             ways = []
             for start, said in best.items():
                 key = "".join(words[start:end])
-                if key in self._keys:
-                    ways.append([*said, _Said(key, self._keys[key])])
+                if key in self.keys:
+                    ways.append([*said, _Said(key, self.keys[key])])
                 elif (key in self._before and end < len(words)) or (key in self._after and said):
                     ways.append(said)
             if ways:
@@ -166,7 +167,8 @@ class Phrasebook:
         return "".join(self.words(phrase))
 
     @cached_property
-    def _keys(self) -> dict[str, Intent]:
+    def keys(self) -> Mapping[str, Intent]:
+        """Every phrase as it is compared, without its spaces, and what it means."""
         key = cache(self._key)  # Thousands of phrases share a few hundred words.
         return {"".join(map(key, phrase.split())): intent for phrase, intent in self.phrases.items()}
 
@@ -178,7 +180,8 @@ class Phrasebook:
     def _after(self) -> set[str]:
         return set(map(self._key, self.after))
 
-    def _expand(self, templates: Sequence[str]) -> Iterator[str]:
+    def expand(self, templates: Sequence[str]) -> Iterator[str]:
+        """Yield every phrase that the templates allow, with its slots still to be filled."""
         from hassil import parse_sentence  # Slow to import, and the page must come up first.
         from hassil.sample import sample_sentence
 
@@ -187,14 +190,16 @@ class Phrasebook:
             for phrase in sample_sentence(parse_sentence(template), expansion_rules=rules, expand_lists=False):
                 yield " ".join(phrase.split())
 
-    def _meanings(self, name: str, templates: Sequence[str]) -> Iterator[tuple[str, Intent]]:
-        for phrase in self._expand(templates):
+    def meanings(self, name: str, templates: Sequence[str]) -> Iterator[tuple[str, Intent]]:
+        """Yield every phrase that the templates of a command allow, with each number, and what it means."""
+        for phrase in self.expand(templates):
             slot = next((slot for slot in SLOTS if slot in phrase), None)
+            pointed = not self._pointed.isdisjoint(phrase.split())
             if slot is None:
-                yield phrase, MEANINGS[name]
+                yield phrase, _intent(name, None, pointed)
                 continue
             for number in SLOTS[slot]:
-                intent = _numbered(name, number)
+                intent = _intent(name, number, pointed)
                 for way in self.ways_to_say(number):
                     yield phrase.replace(slot, way), intent
 
@@ -210,7 +215,7 @@ class Phrasebook:
         slot = number and f"{{{number}}}"
         bad = f"The phrase {template!r} for {name}"
         try:
-            written = list(self._expand([template])) if template.strip() else [""]
+            written = list(self.expand([template])) if template.strip() else [""]
         except Exception as error:  # hassil raises its own errors, ValueError and AssertionError.
             raise Problem(f"{bad} cannot be read. Close each ( and [ that it opens, and use no < >.") from error
         if any(re.findall(r"\{.*?\}", phrase) not in ([], [slot]) for phrase in written):
@@ -219,12 +224,12 @@ class Phrasebook:
             raise Problem(f"{bad} names no card. Put {{card}} where the number goes.")
         if not all(map(self.words, written)):
             raise Problem(f"{bad} has no words that must be said. Add one, or take the phrase out.")
-        return list(self._meanings(name, [template]))
+        return list(self.meanings(name, [template]))
 
 
 @cache
-def _numbered(name: str, number: int) -> Intent:
-    return replace(MEANINGS[name], number=number)
+def _intent(name: str, number: int | None, pointed: bool) -> Intent:
+    return replace(MEANINGS[name], number=number, pointed=pointed)
 
 
 def _card(intent: Intent) -> int | None:

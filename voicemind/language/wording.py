@@ -19,13 +19,14 @@ class Wording:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.can_hear: Callable[[str], bool] = lambda _phrase: True
+        self.brief = False  # Every line is said as if it had been said before.
         self._used: set[str] = set()
 
     def line(self, key: str, **values: object) -> str:
         """Return the entry at a dotted key, such as `refused.stale`. Values are text, and are never expanded."""
         entry = self._entry(key)
         if isinstance(entry, dict) and "first" in entry:
-            entry = entry["again" if key in self._used else "first"]
+            entry = entry["again" if self.brief or key in self._used else "first"]
             self._used.add(key)
         if isinstance(entry, dict):
             entry = entry.get("one" if values.get("count") == 1 else "other", entry["other"])

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Protocol
 
-from voicemind.commands import Fact, Verb
+from voicemind.commands import Fact, Intent, Verb
+from voicemind.language.meanings import name_of
 from voicemind.language.wording import Wording
 from voicemind.lines import Line, Manner
 from voicemind.narration.kinds import lines_of
@@ -58,6 +59,12 @@ class Answers:
             return self._words.suggestion("play_again")
         return self._words.line("answer.help_card") if verb is Verb.CARD else self._words.suggestion(verb)
 
+    def phrase_of(self, intent: Intent, view: View) -> str:
+        """Return what to say for the command, with its topic or its number."""
+        if intent.verb is Verb.DECK or intent.number:
+            return self._words.line(f"dialogue.phrase.{intent.verb}", count=intent.number)
+        return self._words.suggestion(name_of(intent)) if intent.topic else self.phrase_for(intent.verb, view)
+
     def help(self, can: Sequence[str], view: View) -> str:
         idle = set() if view.phase is Phase.WON else {Verb.BLIND}
         if view.phase is not Phase.PLAYING:
@@ -73,10 +80,12 @@ class Answers:
             return self._words.line(f"question.{view.question}", about=self._words.listing(view.about or [""]))
         return self._words.line(lines_of(view).proposed, yes=self.phrase_for(Verb.YES, view))
 
-    def status(self, topic: str | None, view: View) -> str:
+    def status(self, topic: str | None, awaited: Sequence[str], view: View) -> str:
         words = self._words
         if view.phase is Phase.LOBBY:
             return lines_of(view).lobby(view, words)
+        if topic == Fact.NOT_READY:
+            return self._not_ready(awaited, view)
         if topic in set(Fact):
             return self._fact(Fact(str(topic)), view)
         if view.phase in (Phase.WON, Phase.LOST):
@@ -85,7 +94,7 @@ class Answers:
         if view.pile_size:
             parts.append(self._fact(Fact.LAST_CARD, view))
         if view.phase is Phase.FOCUS:
-            parts.append(self._fact(Fact.NOT_READY, view))
+            parts.append(self._not_ready(awaited, view))
         elif view.phase is Phase.ASKING:
             parts.append(self.question(view))
         return " ".join(parts)
@@ -104,9 +113,7 @@ class Answers:
                 return self._words.line(f"answer.{fact}", **self.supplies(view))
             case Fact.LAST_CARD:
                 return self._last_card(view)
-            case Fact.NOT_READY:
-                return self._not_ready(view)
-            case Fact.CARDS_LEFT:
+            case _:
                 return self._cards_left(view)
 
     def _last_card(self, view: View) -> str:
@@ -118,10 +125,19 @@ class Answers:
             return self._words.line("answer.last_card", card=view.last_level.pile[-1])
         return self._words.line("answer.no_card")
 
-    def _not_ready(self, view: View) -> str:
-        if view.phase in (Phase.WON, Phase.LOST):
-            return self._words.line("refused.game_over")
-        return lines_of(view).not_ready(view, self._words)
+    def _not_ready(self, awaited: Sequence[str], view: View) -> str:
+        words = self._words
+        match view.phase:
+            case Phase.FOCUS:
+                return lines_of(view).not_ready(awaited, words)
+            case Phase.ASKING if awaited:
+                return words.line("answer.not_voted", names=words.listing(awaited))
+            case Phase.ASKING:
+                return f"{words.line('answer.unanswered')} {self.question(view)}"
+            case Phase.PLAYING:
+                return words.line("answer.all_ready")
+            case _:
+                return words.line("refused.game_over")
 
     def _cards_left(self, view: View) -> str:
         words = self._words

@@ -38,7 +38,7 @@ class Commentary:
                 if card is not None:
                     yield Line(str(card), Manner.NUMBER)
             case rules.Paused():
-                yield from cut_in(Cue.PAUSE, self._line("game.paused"))
+                yield from cut_in(Cue.PAUSE, Line(self._words.line("game.paused"), aside=True))
             case rules.Mistake():
                 yield from cut_in(Cue.MISTAKE, *self._mistake(event, view))
             case rules.Proposed() if view.question:
@@ -46,19 +46,19 @@ class Commentary:
             case rules.Declined():
                 yield from cut_in(Cue.PAUSE, self._line("shuriken.declined"))
             case rules.Thrown(discards):
-                yield from cut_in(Cue.SHURIKEN, self._thrown(discards))
+                yield from cut_in(Cue.SHURIKEN, self.thrown(discards))
             case rules.Withdrew(discards=discards) if discards:
                 yield self._line("game.discarded", cards=self._cards(discards))
             case rules.TurnedOver():
-                yield from self._turned(event)
+                yield from self.turned(event)
 
     def started(self, view: View) -> Iterator[Line]:
         words, kind = self._words, lines_of(view)
         who = {"names": words.listing([player.name for player in view.players] or [""]), "players": view.deck}
-        yield self._line(kind.started, levels=view.levels, **who, **self._answers.supplies(view))
+        yield Line(words.line(kind.started, levels=view.levels, **who, **self._answers.supplies(view)), aside=True)
         if view.house_rules:
             names = [words.line(f"house_rules.names.{rule}") for rule in view.house_rules]
-            yield self._line("game.house_rules", rules=words.listing(names))
+            yield Line(words.line("game.house_rules", rules=words.listing(names)), aside=True)
         if kind.warning:
             yield self._line(kind.warning)
 
@@ -69,7 +69,9 @@ class Commentary:
             text += " " + self._words.line(kind.deal, cards=self._words.count("cards", view.level))
         yield Line(text)
         if view.level == 1:
-            yield self._line(kind.how_to_begin, ready=self._answers.phrase_for(Verb.READY, view))
+            yield Line(
+                self._words.line(kind.how_to_begin, ready=self._answers.phrase_for(Verb.READY, view)), aside=True
+            )
 
     def completed(self, event: rules.Completed, view: View) -> Iterator[Beat]:
         text = self._words.line("game.completed", level=event.level)
@@ -86,16 +88,16 @@ class Commentary:
             yield self._line("mistake.confessed")
         else:
             opening = words.line("mistake.too_soon", card=event.laid.card)
-            caption, spoken = (f"{opening} {self._skipped(event.skipped, view, most)}" for most in (100, MOST_READ_OUT))
+            caption, spoken = (f"{opening} {self.skipped(event.skipped, view, most)}" for most in (100, MOST_READ_OUT))
             yield Line(caption, spoken=None if spoken == caption else spoken)
         if view.lesson or view.phase is Phase.LOBBY or not event.lives:
             return
         yield self._line("mistake.lives", count=event.lives)
         level_goes_on = view.phase is Phase.FOCUS and (view.pile_size or event.laid is None)
         if level_goes_on and (key := lines_of(view).after_mistake):
-            yield self._line(key)
+            yield Line(self._words.line(key), aside=True)
 
-    def _skipped(self, skipped: Sequence[Played], view: View, most: int) -> str:
+    def skipped(self, skipped: Sequence[Played], view: View, most: int = MOST_READ_OUT) -> str:
         words = self._words
         if HouseRule.GENTLE in view.house_rules or skipped[0].seat is None:
             return words.line(lines_of(view).unnamed, cards=self._cards(skipped))
@@ -106,7 +108,7 @@ class Commentary:
             hands.append(words.line(key, name=self._names[seat], cards=self._cards(own), count=len(own)))
         return " ".join(f"{hand}." for hand in hands)
 
-    def _thrown(self, discards: Sequence[Played]) -> Line:
+    def thrown(self, discards: Sequence[Played]) -> Line:
         if not discards:
             return self._line("shuriken.thrown_real")
         cards = [self._words.line("shuriken.whose", card=one.card, name=self._names[one.seat]) for one in discards]
@@ -114,7 +116,7 @@ class Commentary:
             "shuriken.thrown" if len(cards) > 1 else "shuriken.thrown_one", cards=self._words.listing(cards)
         )
 
-    def _turned(self, event: rules.TurnedOver) -> Iterator[Beat]:
+    def turned(self, event: rules.TurnedOver) -> Iterator[Beat]:
         early = [one for one in event.level.played if one.how is How.MISTAKE]
         if not early:
             yield self._line("turned.in_order")

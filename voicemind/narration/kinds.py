@@ -33,9 +33,11 @@ class PhoneLines:
         names = [player.name for player in view.players]
         return words.line("answer.seated", names=words.listing(names)) if names else words.line("answer.nobody")
 
-    def not_ready(self, view: View, words: Wording) -> str:
-        names = [player.name for player in view.players if not player.ready]
-        return words.line("answer.not_ready", names=words.listing(names)) if names else words.line("answer.all_ready")
+    def not_ready(self, awaited: Sequence[str], words: Wording) -> str:
+        """Return whom a focus waits for."""
+        return (
+            words.line("answer.not_ready", names=words.listing(awaited)) if awaited else words.line("answer.all_ready")
+        )
 
     def review(self, view: View, words: Wording) -> str | None:
         """Return the whole answer to "how did we do?", if this kind has no waits to review."""
@@ -59,8 +61,8 @@ class RealCardLines(PhoneLines):
     def lobby(self, view: View, words: Wording) -> str:
         return words.line("answer.real_lobby", players=view.deck)
 
-    def not_ready(self, view: View, words: Wording) -> str:
-        return words.line("answer.all_ready" if view.phase is Phase.PLAYING else "answer.not_ready_real")
+    def not_ready(self, awaited: Sequence[str], words: Wording) -> str:
+        return words.line("answer.not_ready_real")
 
     def review(self, view: View, words: Wording) -> str | None:
         cleared = view.level if view.phase is Phase.WON else view.level - 1

@@ -3,18 +3,35 @@
 from collections.abc import Iterator, Sequence
 
 from voicemind import rules
-from voicemind.commands import Adjustment, Verb
+from voicemind.commands import Adjustment, Fact, Intent, Talk, Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Beat, Cue, Hush, Line, Manner, cut_in
-from voicemind.narration import recap
+from voicemind.narration import recap, rulebook
 from voicemind.narration.answers import Answers, Directions
 from voicemind.narration.commentary import Commentary
+from voicemind.narration.dialogue import Dialogue
+from voicemind.narration.happenings import Happenings
 from voicemind.narration.kinds import lines_of
 from voicemind.storage.records import Record, Records
-from voicemind.table.events import Asked, Event, Hint, News, Notice, Requested, RulesChanged, Standing, Started, Taught
-from voicemind.table.view import LevelView, Phase, View
+from voicemind.table.events import (
+    Asked,
+    Counted,
+    Event,
+    Guessed,
+    Hint,
+    News,
+    Notice,
+    Nudged,
+    Requested,
+    RulesChanged,
+    Standing,
+    Started,
+    Taught,
+)
+from voicemind.table.view import Phase, View
 
 _STOPS_PLAY = {News.AWAY, News.SLOW_PHONE, News.UNCLEAR_CALL, News.UNDONE, News.DEALT_AGAIN, News.CARRY_ON, News.QUIT}
+_ASIDES = {News.SEATED, News.BACK, News.CARRY_ON, News.TURNING}
 
 
 class Narrator:
@@ -22,10 +39,11 @@ class Narrator:
         self._words = wording
         self._answers = Answers(wording, directions)
         self._commentary = Commentary(wording, self._answers)
+        self._dialogue = Dialogue(wording, self._answers)
+        self._happenings = Happenings(wording, self._commentary)
         self._records = records
         self._last_said: list[Line] = []
         self._record: Record | None = None  # One that fell with the events being told.
-        self._levels: dict[int, LevelView] = {}
 
     def greeting(self, view: View) -> list[Beat]:
         if view.asleep or view.phase in (Phase.FOCUS, Phase.ASKING, Phase.PLAYING):
@@ -40,17 +58,14 @@ class Narrator:
     def narrate(self, events: Sequence[Event], view: View) -> list[Beat]:
         """Return the lines and cues for these events. `view` is the watcher's, after them."""
         self._commentary.meet(view)
-        if last := view.last_level:
-            self._levels = {number: one for number, one in self._levels.items() if number < last.level}
-            self._levels[last.level] = last
-        else:
-            self._levels = {}
+        self._happenings.note(events, view)
         standing = next((event for event in events if isinstance(event, Standing)), None)
         self._record = self._records.broken_by(standing) if self._records and standing else None
         # A new deal outdates all that was still to be said, but not the greeting that comes with it.
         beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
         for event in events:
             beats.extend(self._beats(event, view))
+        beats = [beat for beat in beats if not (self._words.brief and isinstance(beat, Line) and beat.aside)]
         self._last_said = [beat for beat in beats if isinstance(beat, Line) and beat.spoken != ""] or self._last_said
         return beats
 
@@ -60,8 +75,8 @@ class Narrator:
                 yield from self._notice(event, view)
             case Requested():
                 yield from self._answer(event, view)
-            case Hint(reason):
-                yield from self._hint(reason, view)
+            case Hint() | Guessed() | Counted() | Nudged():
+                yield from self._dialogue.on(event, view)
             case Asked() if view.question:
                 yield from cut_in(Cue.VOTE, Line(self._answers.question(view)))
             case RulesChanged():
@@ -86,17 +101,17 @@ class Narrator:
             case rules.Won():
                 yield Cue.WON
                 yield from [self._line("game.won", levels=view.levels), *self._highlight(view)]
-                yield self._line("game.won_next")
+                yield self._aside("game.won_next")
             case rules.Lost():
                 yield Cue.LOST
                 yield from [self._line("game.lost", level=view.level), *self._highlight(view)]
                 gentle = rules.HouseRule.GENTLE in view.house_rules
-                yield self._line("game.lost_next_gentle" if gentle else "game.lost_next")
+                yield self._aside("game.lost_next_gentle" if gentle else "game.lost_next")
 
     def _highlight(self, view: View) -> list[Line]:
         """Return the one best thing about what has just ended, which is a record if one fell."""
         text = recap.record(self._record, view, self._words) if self._record else recap.highlight(view, self._words)
-        return [Line(text)] if text else []
+        return [Line(text, aside=True)] if text else []
 
     def _notice(self, notice: Notice, view: View) -> Iterator[Beat]:
         news, names = notice.news, notice.names or ("",)
@@ -109,11 +124,13 @@ class Narrator:
         text = self._words.line(
             f"news.{news}", names=self._words.listing(names), name=names[0], other=names[-1], level=view.level
         )
-        yield Line(text, Manner.EXPLANATION if news in (News.BENCHED, News.SAVE_MENDED) else Manner.NEWS)
+        yield Line(
+            text, Manner.EXPLANATION if news in (News.BENCHED, News.SAVE_MENDED) else Manner.NEWS, aside=news in _ASIDES
+        )
         if news in (News.SEATED, News.BOT_ADDED) and view.phase is Phase.LOBBY and lines_of(view).invites:
             if len(view.players) == 2:
-                yield self._line("lobby.can_start")
-            offer = self._line("lobby.offer_lesson")
+                yield self._aside("lobby.can_start")
+            offer = Line(self._words.line("lobby.offer_lesson"), aside=True, invites=Intent(Verb.TEACH))
             is_new = news is News.SEATED and self._records and not self._records.knows(names[0])
             if is_new and offer not in self._last_said:
                 yield offer
@@ -122,32 +139,34 @@ class Narrator:
 
     def _answer(self, request: Requested, view: View) -> Iterator[Beat]:
         intent = request.intent
-        if view.phase is not Phase.PLAYING:
+        playing = view.phase is Phase.PLAYING
+        if not playing or intent.topic == Talk.ENOUGH:
             yield Hush()
         match intent.verb:
             case Verb.REPEAT if self._last_said:
                 yield from self._last_said
+            case Verb.STATUS if intent.topic == Fact.HAPPENED:
+                yield Line(self._happenings.latest())
             case Verb.STATUS | Verb.REPEAT:
-                yield Line(self._answers.status(intent.topic, view))
+                yield Line(self._answers.status(intent.topic, request.awaited, view))
             case Verb.HELP:
                 yield Line(self._answers.help(request.can, view))
-            case Verb.RULES:
-                yield from (Line(text, Manner.EXPLANATION) for text in self._words.lines("answer.rules"))
-            case Verb.HOW_TO_JOIN:
-                yield from self._answers.how_to_join()
+            case Verb.RULES if intent.topic:
+                yield Line(rulebook.rule(intent.topic, view, self._words))
+            case Verb.RULES | Verb.HOW_TO_JOIN:
+                yield from [self._line("answer.later")] if playing else []
+                yield from rulebook.rules(self._words) if intent.verb is Verb.RULES else self._answers.how_to_join()
             case Verb.REVIEW:
-                yield Line(recap.review(list(self._levels.values()), view, self._words))
-            case Verb.VOICE if intent.topic in set(Adjustment):
-                yield Adjustment(str(intent.topic))
-                yield self._line(f"answer.{intent.topic}")
+                yield Line(recap.review(request.levels, view, self._words))
+            case Verb.VOICE:
+                yield from self._adjust(str(intent.topic))
 
-    def _hint(self, reason: str, view: View) -> Iterator[Beat]:
-        if reason == "too_few":
-            yield Hush()
-            yield from (self._line("refused.too_few"), *self._answers.how_to_join())
-            yield self._line("lobby.alone" if any(one.connected for one in view.players) else "lobby.no_phones")
-        else:
-            yield self._line(f"refused.{reason}")
+    def _adjust(self, topic: str) -> Iterator[Beat]:
+        if topic in set(Adjustment):
+            yield Adjustment(topic)
+        elif topic != Talk.ENOUGH:
+            self._words.brief = topic == Talk.LESS
+        yield self._line(f"answer.{topic}")
 
     def _rules_changed(self, event: RulesChanged) -> Iterator[Line]:
         if event.rule is None:
@@ -156,7 +175,10 @@ class Narrator:
         name = self._words.line(f"house_rules.names.{event.rule}")
         yield self._line("house_rules.on" if event.on else "house_rules.off", rule=name)
         if event.on:
-            yield self._line(f"house_rules.about.{event.rule}")
+            yield self._aside(f"house_rules.about.{event.rule}")
+
+    def _aside(self, key: str) -> Line:
+        return Line(self._words.line(key), aside=True)
 
     def _line(self, key: str, **values: object) -> Line:
         return Line(self._words.line(key, **values))

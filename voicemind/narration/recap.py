@@ -37,10 +37,11 @@ def highlight(view: View, wording: Wording) -> str | None:
 
 def review(levels: Sequence[LevelView], view: View, wording: Wording) -> str:
     """Answer "how did we do?". It never gives a pace in seconds, which would turn the game into counting."""
-    levels = view.replay or levels or ([view.last_level] if view.last_level else [])
     if whole := lines_of(view).review(view, wording):
         return whole
     right, early = _count(levels, How.LAID), _count(levels, How.MISTAKE)
+    if not early and _is_gentle(levels, view):  # A level that was lost and tried again has left no trace.
+        return _timekeeping(levels, view, wording)
     tally = "clean" if not early else "tally" if right > early else "rough"
     opening = wording.line(f"recap.review.{tally}", count=right, early=early)
     return f"{opening} {_timekeeping(levels, view, wording)}"

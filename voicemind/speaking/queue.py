@@ -80,6 +80,14 @@ class SpeechQueue:
             line.drop()
         self._waiting.clear()
 
+    def stop_explaining(self) -> None:
+        """Cut and drop the explanations, but for those that wait for a pause."""
+        if self._speaking and self._speaking.manner is Manner.EXPLANATION:
+            self._cut()
+        for line in [line for line in self._waiting if line.manner is Manner.EXPLANATION]:
+            self._waiting.remove(line)
+            line.drop()
+
     def set_playing(self, playing: bool) -> None:
         if playing and not self._playing:
             if self._speaking and self._speaking.manner is Manner.EXPLANATION:

@@ -78,6 +78,10 @@ class Speaker:
         with self._lock:
             self._queue.hush()
 
+    def stop_explaining(self) -> None:
+        with self._lock:
+            self._queue.stop_explaining()
+
     def set_playing(self, playing: bool) -> None:
         with self._lock:
             self._queue.set_playing(playing)

@@ -1,16 +1,18 @@
-"""Takes each command, whatever its source, past sleep, lateness and its preconditions to its handler."""
+"""Takes each command, whatever its source, past sleep, offers, lateness, preconditions and doubt to its handler."""
 
 from dataclasses import replace
 
-from voicemind.commands import Command, Heard, Intent, Source, Verb
+from voicemind.commands import Certainty, Command, Heard, Intent, Source, Verb
 from voicemind.rules import Refused
-from voicemind.table import late_speech
+from voicemind.table import late_speech, offers
 from voicemind.table.actions import cards
 from voicemind.table.actions.permissions import ACTIONS, Role, obstacle, role_of, situation
-from voicemind.table.events import Hint
+from voicemind.table.events import Hint, News
 from voicemind.table.live import Live, Sleep
 from voicemind.table.messages import Refusal
-from voicemind.table.view import Phase
+from voicemind.table.view import Awaited, Phase
+
+_CHORUS = 5.0  # Seconds into a round for which people may still be saying what brought it about.
 
 
 def hear(live: Live, heard: Heard) -> None:
@@ -25,25 +27,34 @@ def hear(live: Live, heard: Heard) -> None:
             # Asked again, the two who collided would only race again. So theirs counts as the second "say again".
             live.round.say_agains += heard.collided
             refusals.append(_refuse(live, call, "say_again"))
+    if heard.addressed and not heard.intents:
+        live.sleep, live.round.offer = Sleep.AWAKE, None
+        live.emit(Hint("not_understood"))
     live.arbiter.heard(heard, live.now, missed=Refusal("say_again") in refusals)
 
 
 def obey(live: Live, command: Command) -> Refusal | None:
     if not _wake_for(live, command):
         return Refusal("asleep")
-    now = situation(live)
+    now, events = situation(live), len(live.events)
     command = replace(command, intent=now.kind.meant(now, command.intent))
-    verb = command.intent.verb
+    if (intent := offers.take_answer(live, command)) is None:
+        return None
+    command, verb = replace(command, intent=intent), intent.verb
     role = Role.VOICE if command.spoken else role_of(live, command.phone)
     try:
         if late_speech.is_late(live, command):
             late_speech.take_late(live, command)
         elif reason := obstacle(verb, role, now):
             raise Refused(reason)
+        elif intent.unconfirmed or (intent.guessed and ACTIONS[verb].final(now)):
+            offers.ask_if_meant(live, intent)
         elif ACTIONS[verb].waits_for_held_cards and any(held.began <= command.began for held in live.arbiter.held):
             live.deferred.setdefault(verb, replace(command, round=None))
         else:
             ACTIONS[verb].handle(live, command)
+            if intent.addressed and len(live.events) == events and verb is not Verb.CARD:
+                live.tell(News.NOTED)
     except Refused as refused:
         return _refuse(live, command, refused.reason)
     return None
@@ -68,15 +79,28 @@ def _wake_for(live: Live, command: Command) -> bool:
     if live.sleep is Sleep.AWAKE or command.source is Source.BOT:
         return True
     roused = live.sleep is Sleep.DOZING and command.source is not Source.MICROPHONE
-    if roused or (command.spoken and (command.intent.verb.row.wakes or command.intent.addressed)):
+    intent = command.intent
+    if roused or (command.spoken and (intent.addressed or (intent.verb.row.wakes and not intent.guessed))):
         live.sleep = Sleep.AWAKE
     return live.sleep is Sleep.AWAKE or not command.spoken
 
 
 def _refuse(live: Live, command: Command, reason: str) -> Refusal:
     ended_in_focus = reason == "say_again" and live.phase is Phase.PLAYING and cards.count_say_again(live)
-    overheard = command.source is Source.MICROPHONE and reason in ("stale", *ACTIONS[command.intent.verb].unanswered)
     # How to join is for the whole room to hear, even when it was a tap that found too few.
-    if (command.spoken and not overheard and not ended_in_focus) or reason == "too_few":
+    if (command.spoken and not _is_overheard(live, command, reason) and not ended_in_focus) or reason == "too_few":
         live.emit(Hint(reason))
+        if reason == "how_many":
+            live.offer(Awaited.HOW_MANY, command.intent)
     return Refusal(reason)
+
+
+def _is_overheard(live: Live, command: Command, reason: str) -> bool:
+    """Return whether a refused command was probably said between players, and so should get no answer."""
+    intent = command.intent
+    if command.source is not Source.MICROPHONE or intent.addressed:
+        return False
+    if reason == "stale" or intent.certainty is Certainty.LIKELY:
+        return True
+    echoed = intent.verb.row.of_round and command.began < live.round.since + _CHORUS
+    return reason in ACTIONS[intent.verb].unanswered and (echoed or not intent.pointed)

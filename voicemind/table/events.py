@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from voicemind import rules
 from voicemind.commands import Intent
-from voicemind.table.view import Ask, Step, View
+from voicemind.table.view import Ask, LevelView, Step, View
 
 
 class News(StrEnum):
@@ -26,6 +26,7 @@ class News(StrEnum):
     BOT_TOOK_OVER = "bot_took_over"
     WAITING_FOR_PHONE = "waiting_for_phone"
     WAITING_FOR_TAP = "waiting_for_tap"
+    WAITING_FOR_VOTE = "waiting_for_vote"
     SLOW_PHONE = "slow_phone"  # Held cards went back, because a phone did not answer.
     UNCLEAR_CALL = "unclear_call"  # Held cards went back, or "say again" came twice.
     UNDONE = "undone"
@@ -34,6 +35,8 @@ class News(StrEnum):
     CARRY_ON = "carry_on"  # A question got a no.
     QUIT = "quit"
     TURNING = "turning"
+    NOTED = "noted"  # Something was said to the hub that needs no other answer.
+    EVERYONE = "everyone"  # Enough voices have been counted.
     ASLEEP = "asleep"
     AWAKE = "awake"
     SAVE_FAILED = "save_failed"
@@ -79,6 +82,30 @@ class Requested:
 
     intent: Intent
     can: tuple[str, ...]  # The verbs that a voice may use now.
+    awaited: tuple[str, ...] = ()  # Who has yet to get ready, or to answer a vote.
+    levels: tuple[LevelView, ...] = ()  # All that this game has shown so far.
+
+
+@dataclass(frozen=True, slots=True)
+class Guessed:
+    """The hub will not act on this guess. It asks whether that was meant, or in open play tells what to say."""
+
+    intent: Intent
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """So many voices have said "ready", or yes to a vote, and that is not enough."""
+
+    voices: int
+    wanted: int
+
+
+@dataclass(frozen=True, slots=True)
+class Nudged:
+    """The table has waited long: for a start, or for this one person."""
+
+    name: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +145,8 @@ class Standing(Struct, frozen=True):
     outcome: Literal["won", "lost", "unfinished"]
 
 
-Event = rules.Event | Notice | Started | AllReady | Probe | Asked | Requested | Hint | RulesChanged | Taught | Standing
+Reply = Requested | Hint | Guessed | Counted
+Event = rules.Event | Notice | Started | AllReady | Probe | Asked | Reply | Nudged | RulesChanged | Taught | Standing
 
 
 @dataclass(frozen=True, slots=True)

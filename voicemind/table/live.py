@@ -7,17 +7,18 @@ from random import Random
 from typing import Any
 
 from voicemind import rules
-from voicemind.commands import Command, Verb
+from voicemind.commands import Command, Intent, Verb
 from voicemind.rules import Game, HouseRule, Refused
 from voicemind.rules.levels import Outcome, in_focus
 from voicemind.table.arbiter import Arbiter
-from voicemind.table.events import Asked, Event, News, Notice
+from voicemind.table.events import Asked, Event, News, Notice, Started, Taught
 from voicemind.table.kinds import kind_of
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.state import Lesson, Question, Seat, State
-from voicemind.table.view import Phase
+from voicemind.table.view import Ask, Awaited, Phase
 
 NEVER = float("-inf")
+OFFER_LASTS = 15.0  # Seconds, with those in which the hub is still asking.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,27 @@ class Sleep(Enum):
     ASLEEP = auto()  # As told. Taps still work, and do not wake it.
 
 
+@dataclass(frozen=True, slots=True)
+class Offer:
+    awaited: Awaited
+    intent: Intent  # What a yes means.
+    at: float
+
+    @property
+    def lapses(self) -> float:
+        return self.at + OFFER_LASTS
+
+
+@dataclass(slots=True)
+class Voices:
+    """Counts the people who say "ready", or yes to a vote, one after another."""
+
+    intent: Intent
+    latest: float
+    count: int = 0
+    asked: bool = False  # The hub has asked whether that is everyone.
+
+
 @dataclass(slots=True)
 class Round:
     """What lasts until the phase or the level changes."""
@@ -46,6 +68,10 @@ class Round:
     say_agains: int = 0
     told_waiting: tuple[str, ...] = ()
     call_resumes: bool = False  # With real cards, after an undo: the next call opens play again.
+    offer: Offer | None = None
+    voices: Voices | None = None
+    told_count: bool = False
+    nudged: bool = False
 
 
 class Live:
@@ -102,6 +128,14 @@ class Live:
         """Return the seats that are away with cards, without which play cannot go on."""
         return [seat for seat in self.away() if self.state.under_way and self.game.hands.get(seat.id)]
 
+    def awaited(self) -> list[Seat]:
+        """Return the seats that have yet to get ready in a focus, or to answer a vote."""
+        if self.phase is Phase.FOCUS:
+            return [seat for seat in self.dealt_in() if seat.id not in self.game.ready]
+        if self.state.ask is Ask.SHURIKEN:
+            return [seat for seat in self.dealt_in() if seat.id not in self.game.agreed]
+        return []
+
     def games_since(self, moment: float) -> list[Game]:
         """Return the game as it stood at the end of each round since that moment, and lastly as it is now."""
         return [*(game for ended, game in self._ended_rounds if ended > moment), self.game]
@@ -111,6 +145,9 @@ class Live:
 
     def tell(self, news: News, *seats: Seat) -> None:
         self.emit(Notice(news, tuple(seat.name for seat in seats)))
+
+    def offer(self, awaited: Awaited, intent: Intent) -> None:
+        self.round.offer = Offer(awaited, intent, self.now)
 
     def change(self, *, new_round: bool = False, **changes: Any) -> None:  # noqa: ANN401
         """Replace fields of the state. Every change comes through here, so that no round can end unnoticed."""
@@ -162,6 +199,8 @@ class Live:
         """Put this game on the table, or none, and clear away all that belonged to the last."""
         self.resumed, self.dealt_at = False, self.now
         self.last_counted.clear()
+        # Seats that change together deal once each, and only the last deal is worth announcing.
+        self.events = [event for event in self.events if not isinstance(event, Started | rules.Dealt | Taught)]
         cleared = {"team": None, "question": None, "mistake": None, "undo": None}
         self.change(game=game, lesson=lesson, gathering=False, new_round=True, **cleared)
 

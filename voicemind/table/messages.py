@@ -5,7 +5,7 @@ A *phone* is a number that stands for whoever holds one token. It is not the sea
 
 from dataclasses import dataclass, field
 
-from voicemind.commands import Command, Heard, SpeechBegan
+from voicemind.commands import Command, Heard, Intent, SpeechBegan
 from voicemind.table.events import Notice
 
 
@@ -39,7 +39,16 @@ class Quiet:
     opening: int
 
 
-Message = Command | SpeechBegan | Heard | Join | Away | Awake | Quiet | Notice  # The table passes a notice on as it is.
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    """The narrator is asking a question of its own, to which a spoken yes means this."""
+
+    intent: Intent
+    round: int
+
+
+# The table passes a notice on as it is.
+Message = Command | SpeechBegan | Heard | Join | Away | Awake | Quiet | Invitation | Notice
 
 
 @dataclass(frozen=True, slots=True)

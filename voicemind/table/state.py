@@ -64,6 +64,7 @@ class State:
     mistake: Mistake | None = None  # The one that stopped play, until play opens again.
     undo: Game | None = None  # The game before the latest move, while that is a call.
     lesson: Lesson | None = None
+    last_deck: int | None = None  # How many played with real cards in a game that was quit, until a phone sits down.
     starts_awake: bool = False  # A fault stopped the hub in mid-game, so even an appliance comes back listening.
 
     def seat(self, seat_id: int) -> Seat:

@@ -6,15 +6,16 @@ from random import Random
 from voicemind.commands import Command, Heard, Source, SpeechBegan
 from voicemind.rules import HouseRule, Refused
 from voicemind.rules.progress import most_players
-from voicemind.table import dispatch, view_builder
+from voicemind.table import dispatch, offers, view_builder, voices
 from voicemind.table.actions import cards, focus, lesson, seating
 from voicemind.table.bots.bot import Bot
 from voicemind.table.events import Event, News, Notice
 from voicemind.table.live import Live, Options, Sleep
-from voicemind.table.messages import Answer, Awake, Away, Join, Message, Quiet, Refusal
+from voicemind.table.messages import Answer, Awake, Away, Invitation, Join, Message, Quiet, Refusal
+from voicemind.table.nudges import Nudger
 from voicemind.table.standing import standing
 from voicemind.table.state import State
-from voicemind.table.view import View
+from voicemind.table.view import Awaited, View
 
 DOZES_AFTER = 600.0
 
@@ -31,6 +32,7 @@ class Table:
         self._viewed: tuple[object, ...] = ()
         self._arbiter_due: float | None = None
         self._last_used = now
+        self._nudger = Nudger()
         self._standing = standing(state)
         self._resume()
         if state.starts_awake:
@@ -45,6 +47,7 @@ class Table:
         """Apply the message, and then all that has fallen due. With None, only time has passed."""
         live = self._live
         live.now = now
+        offers.lapse(live)
         answer = None if message is None else self._take(message)
         self._follow_up()
         while command := self._bot_command():
@@ -52,6 +55,7 @@ class Table:
             self._follow_up()
             if refused:
                 break
+        self._nudger.watch(live, self._last_used)
         if (dozes_at := self._dozes_at()) is not None and now >= dozes_at:
             live.sleep = Sleep.DOZING
         if (latest := standing(live.state)) != self._standing:
@@ -62,13 +66,16 @@ class Table:
     def next_deadline(self) -> float | None:
         """Return when `step` should next be called, if no message comes first."""
         plans = (bot.plan[0] for bot in self._bots.values() if bot.plan)
-        moments = (self._arbiter_due, self._live.round.opens_by, self._dozes_at(), *plans)
+        live, offer = self._live, self._live.round.offer
+        dialogue = (offer.lapses if offer else None, voices.deadline(live), self._nudger.due)
+        moments = (self._arbiter_due, live.round.opens_by, self._dozes_at(), *dialogue, *plans)
         return min((moment for moment in moments if moment is not None), default=None)
 
     def views(self) -> Mapping[int | None, View]:
         """Return the views by phone, the watcher's under None. It is the same object until they may have changed."""
         live = self._live
-        sources = (live.state, live.present, live.sleep, live.resumed, [held.card for held in live.arbiter.held])
+        held = [held.card for held in live.arbiter.held]
+        sources = (live.state, live.present, live.sleep, live.resumed, live.round.offer, held)
         if sources != self._viewed:
             self._viewed, self._views = sources, view_builder.views(live)
             self._show_bots()
@@ -125,6 +132,8 @@ class Table:
                 live.arbiter.awake(seat.id, probe, live.now)
             case Quiet(opening):
                 focus.quiet(live, opening)
+            case Invitation(intent, round=asked_in) if asked_in == live.state.round:
+                live.offer(Awaited.INVITATION, intent)
             case Notice():
                 live.emit(message)
         return None
@@ -147,6 +156,7 @@ class Table:
         dispatch.obey_deferred(live)
         lesson.follow(live)
         focus.watch(live)
+        voices.watch(live)
 
     def _dozes_at(self) -> float | None:
         live = self._live

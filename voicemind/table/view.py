@@ -27,6 +27,17 @@ class Ask(StrEnum):
     SKIPPED = "skipped"  # With real cards: was the card in `about` skipped?
 
 
+class Awaited(StrEnum):
+    """What the hub listens for after a line that is no `Ask`. Only a voice answers it, and it lapses by itself."""
+
+    MEANT = "did_you_mean"
+    EVERYONE = "everyone"  # "Is that everyone?"
+    HOW_MANY = "how_many"
+    INVITATION = "invitation"  # "New to the game?" and the like.
+    VOICES = "voices"  # Someone has said "ready", and the others may answer "yes".
+    SENTENCE = "sentence"  # The hub's name was said alone, so the next sentence is meant for it.
+
+
 class Step(StrEnum):
     """What the lesson is teaching."""
 
@@ -92,6 +103,7 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
     question: Ask | None
     about: tuple[str, ...]  # The names, or the card, in the question.
     agreed: bool  # This seat has said yes. Nobody sees who else has.
+    offer: Awaited | None
 
     you: int | None
     hand: tuple[int, ...]

@@ -1,19 +1,18 @@
 """Builds each client's view. Cards reach it only through `rules.view`, finished levels and the last mistake."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 from msgspec.structs import replace
 
 from voicemind import rules
-from voicemind.rules import Game, HouseRule, How, Level, Played, SeatView
+from voicemind.rules import Game, HouseRule, SeatView
 from voicemind.rules.progress import REWARDS
 from voicemind.rules.view import hand_of
 from voicemind.table.actions.permissions import Role, Situation, possible, situation
 from voicemind.table.live import Live, Sleep
-from voicemind.table.view import LevelView, PlayerView, Shown, Slip, View
+from voicemind.table.shown import level_view, slip
+from voicemind.table.view import PlayerView, View
 
-NEAR_MISS = 1.0  # Seconds between two hands' cards.
 _NO_CARDS = SeatView((), {}, (), 0, ())
 _NO_PROGRESS = rules.Progress(0, 0, 0, 0)
 
@@ -59,12 +58,13 @@ def _watcher(live: Live, now: Situation) -> View:
         pile_size=cards.pile_size,
         discards=cards.discards,
         cards_left=game.cards_left if game else 0,
-        mistake=_slip(state.mistake, gentle) if state.mistake else None,
-        last_level=_level(past[-1], gentle) if past else None,
-        replay=tuple(_level(level, gentle) for level in past) if game and game.over else (),
+        mistake=slip(state.mistake, gentle) if state.mistake else None,
+        last_level=level_view(past[-1], gentle) if past else None,
+        replay=tuple(level_view(level, gentle) for level in past) if game and game.over else (),
         question=now.ask,
         about=state.question.about if state.question else (),
         agreed=False,
+        offer=live.round.offer.awaited if live.round.offer else None,
         you=None,
         hand=(),
         players=_players(live, game if live.dealt_in() else None, cards),
@@ -96,24 +96,3 @@ def _players(live: Live, game: Game | None, cards: SeatView) -> tuple[PlayerView
 @lru_cache(maxsize=256)
 def _can(role: Role, now: Situation) -> tuple[str, ...]:
     return tuple(verb.message_type for verb in possible(role, now))
-
-
-def _slip(mistake: rules.Mistake, gentle: bool) -> Slip:
-    return Slip(mistake.laid.card if mistake.laid else None, tuple(_shown(one, gentle) for one in mistake.skipped))
-
-
-@lru_cache(maxsize=32)
-def _level(level: Level, gentle: bool) -> LevelView:
-    pile = [one for one in level.played if one.how in (How.LAID, How.MISTAKE, How.SKIPPED)]
-    near = {
-        upper.card
-        for lower, upper in pairwise(pile)
-        if lower.how is upper.how is How.LAID and lower.seat != upper.seat and abs(upper.at - lower.at) < NEAR_MISS
-    }
-    shown = tuple(_shown(one, gentle, near=one.card in near) for one in level.played)
-    return LevelView(level.number, level.pile, level.discards, level.face_down, shown)
-
-
-def _shown(played: Played, gentle: bool, *, near: bool = False) -> Shown:
-    unnamed = gentle and played.how in (How.MISTAKE, How.SKIPPED)
-    return Shown(played.card, played.how, None if unnamed else played.seat, played.at, near)

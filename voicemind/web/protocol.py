@@ -26,6 +26,7 @@ class _CommandFields(_Head):
     card: Annotated[int, Meta(ge=1, le=100)] | None = None
     players: _Count | None = None
     seat: _Count | None = None
+    count: Annotated[int, Meta(ge=1, le=100)] | None = None
     topic: str | None = None
     on: bool = True
 

@@ -28,7 +28,7 @@ def command(
     With `--json -`, each line of standard input gives a "file" or a "text", and the moment of the game at which to hear
     it: {"text": "forty-two", "phase": "playing", "top": 12, "cards_left": 6}.
     """
-    from voicemind.cli.hear.answers import answer_files, answer_lines, warn
+    from voicemind.cli.hear.answers import answer_files, answer_lines, comprehension, warn
     from voicemind.hearing.recognizer import Recognizer
     from voicemind.language.phrases import Phrasebook
 
@@ -46,8 +46,8 @@ def command(
         return open_recognizer(recognizer, phrasebook, models=models, data=data, model=model, report=warn)
 
     if "-" in files:
-        all_good = answer_lines(sys.stdin.buffer, phrasebook, open_chosen)
+        all_good = answer_lines(sys.stdin.buffer, comprehension(phrasebook, models), open_chosen)
     else:
-        all_good = answer_files(files, open_chosen(), as_json=as_json)
+        all_good = answer_files(files, open_chosen(), comprehension(phrasebook, models), as_json=as_json)
     if not all_good:
         raise SystemExit(1)

@@ -2,8 +2,11 @@
 
 import json
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,19 +14,44 @@ from voicemind.audio.files import read
 from voicemind.cli.hear.request import HearRequest, checked, decode
 from voicemind.commands import Heard, Intent
 from voicemind.errors import Problem
+from voicemind.hearing.choice import SHORT_PATIENCE
+from voicemind.hearing.comprehension import WITHOUT_THE_ENCODER, Comprehension
+from voicemind.hearing.context import Context
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.model import encoder_for, load_examples
+from voicemind.table.view import Phase
+
+if TYPE_CHECKING:
+    from voicemind.language.understanding.examples import Examples
 
 
-def answer_files(files: Iterable[str], recognizer: Recognizer, *, as_json: bool) -> bool:
+def comprehension(phrasebook: Phrasebook, models: Path) -> Comprehension:
+    """Return one that fetches and loads the encoder at the first sentence that needs it, and tries only once."""
+
+    @cache
+    def examples() -> "Examples | None":
+        encoder = encoder_for(phrasebook.language)
+        try:
+            return load_examples(encoder.obtain(models, warn, SHORT_PATIENCE), phrasebook) if encoder else None
+        except Problem as problem:
+            warn(f"{problem} {WITHOUT_THE_ENCODER}")
+            return None
+
+    return Comprehension(phrasebook, lambda _may_wait: examples())
+
+
+def answer_files(files: Iterable[str], recognizer: Recognizer, understood: Comprehension, *, as_json: bool) -> bool:
     """Print the commands in each file, and return whether all could be read."""
     failed = False
     for file in files:
         commands: list[Heard] = []
         error: dict[str, str] = {}
         try:
-            commands.extend(heard for heard in listen_to(read(file), recognizer) if heard.intents or heard.doubtful)
+            for heard in listen_to(read(file), recognizer, understand=understood.spoken):
+                if (sure := tuple(one for one in heard.intents if not one.unconfirmed)) or heard.doubtful:
+                    commands.append(replace(heard, intents=sure))
         except Problem as problem:
             failed, error = True, {"error": str(problem)}
             warn(f"Error: {problem}")
@@ -35,9 +63,9 @@ def answer_files(files: Iterable[str], recognizer: Recognizer, *, as_json: bool)
     return not failed
 
 
-def answer_lines(lines: Iterable[bytes], phrasebook: Phrasebook, open_recognizer: Callable[[], Recognizer]) -> bool:
+def answer_lines(lines: Iterable[bytes], understood: Comprehension, open_recognizer: Callable[[], Recognizer]) -> bool:
     """Answer each line before reading the next, and return whether all were good."""
-    ear, failed = _LazyEar(phrasebook, open_recognizer), False
+    ear, failed = _LazyEar(understood, open_recognizer), False
     for number, raw in enumerate(lines, 1):
         if not (line := raw.removeprefix(BOM_UTF8).strip()):
             continue
@@ -51,7 +79,9 @@ def answer_lines(lines: Iterable[bytes], phrasebook: Phrasebook, open_recognizer
             failed, error = True, {"error": str(problem)}
             warn(f"Error in line {number}: {problem}")
         given = {key: fields[key] for key in ("file", "text") if fields.get(key) is not None}
-        click.echo(json.dumps({**given, "heard": [*map(_fields, intents)], "asks": [], **error}))
+        heard = [_fields(intent) for intent in intents if not intent.unconfirmed]
+        asks = [_fields(intent) for intent in intents if intent.unconfirmed]
+        click.echo(json.dumps({**given, "heard": heard, "asks": asks, **error}))
     return not failed
 
 
@@ -62,19 +92,25 @@ def warn(message: str) -> None:
 class _LazyEar:
     """Hears requests, and opens the recogniser at the first file, so that text needs no speech model."""
 
-    def __init__(self, phrasebook: Phrasebook, open_recognizer: Callable[[], Recognizer]) -> None:
-        self._phrasebook = phrasebook
+    def __init__(self, understood: Comprehension, open_recognizer: Callable[[], Recognizer]) -> None:
+        self._understood = understood
         self._open = open_recognizer
 
     def hear(self, request: HearRequest) -> list[Intent]:
-        """Return the commands that the hub would act on."""
+        """Return the commands that the hub would act on or ask about. It asks nothing in open play."""
         context = request.context()
+        allowed = filter(context.allows, self._commands(request, context))
+        return [intent for intent in allowed if not (intent.unconfirmed and context.phase is Phase.PLAYING)]
+
+    def _commands(self, request: HearRequest, context: Context) -> Sequence[Intent]:
         if request.file is None:
-            return [*filter(context.allows, self._phrasebook.parse_transcript(request.text or ""))]
+            return self._understood.transcribed(request.text or "", context).intents
         if isinstance(self._recognizer, Problem):
             raise Problem(str(self._recognizer))
-        utterances = listen_to(read(request.file), self._recognizer, context=context)
-        return [intent for heard in utterances for intent in heard.intents if context.allows(intent)]
+        utterances = listen_to(
+            read(request.file), self._recognizer, context=context, understand=self._understood.spoken
+        )
+        return [intent for heard in utterances for intent in heard.intents]
 
     @cached_property
     def _recognizer(self) -> Recognizer | Problem:

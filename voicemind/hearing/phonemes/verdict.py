@@ -26,6 +26,7 @@ _NAME = 30.0  # The odds of a seated player's name, against any other word.
 _TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, in which "forty" may have lost its "six".
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
+_CLEAR = 0.01  # The head bears out the decoder's words if it gives them this share of what it gives its own best.
 _LEAST = 1e-15
 _LEAST_GUESS = 0.003  # The decoder's guesses stop at about this probability.
 
@@ -99,8 +100,10 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
         return Reading(best.meaning, text=best.text)
     if evidence.talk:
         calls = sum(share for share, one in zip(shares, evidence.commands, strict=True) if cards_in(one.meaning))
-        return Reading(doubtful=bool(calls > 0.5), text=evidence.talk.text if evidence.sounds else "")
-    if evidence.sounds <= _ONE_WORD and 1 - talk < thresholds.hopeless:
+        text = evidence.talk.text if evidence.sounds else ""
+        return Reading(doubtful=bool(calls > 0.5), text=text, clear=evidence.talk.head > _CLEAR * evidence.free)
+    # A word that is no phrase may still answer a question: "sure".
+    if evidence.sounds <= _ONE_WORD and 1 - talk < thresholds.hopeless and not context.awaits_reply:
         return Reading(text="…" if evidence.sounds else "")
     return None
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Intent
-from voicemind.hearing.phonetics import Phonetics, Words
 from voicemind.hearing.recognizer import Reading, cards_in
 from voicemind.hearing.vosk.decoder import VoskGuess, Word
 from voicemind.hearing.vosk.grammar import UNKNOWN, Grammar
+from voicemind.language.phonetics import Phonetics, Words
 from voicemind.language.phrases import SLOTS, Phrasebook
 
 # How far behind the best guess another may be, to be considered at all, and to cast doubt on a card.

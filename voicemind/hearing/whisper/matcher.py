@@ -7,8 +7,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from voicemind.commands import Intent, Verb
-from voicemind.hearing.phonetics import Phonetics
 from voicemind.hearing.whisper.model import WhisperGuess
+from voicemind.language.phonetics import Phonetics
 from voicemind.language.phrases import SLOTS, Phrasebook
 
 _SHORTLIST = 4

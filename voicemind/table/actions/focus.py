@@ -1,8 +1,11 @@
 """Getting ready, opening play, and stopping it."""
 
+from dataclasses import replace
+
 from voicemind import rules
-from voicemind.commands import Command, Source, Verb
-from voicemind.table import late_speech
+from voicemind.commands import Command, Fact, Intent, Source, Verb
+from voicemind.table import late_speech, voices
+from voicemind.table.actions import requests
 from voicemind.table.actions.permissions import (
     NO_GAME,
     UNASKED,
@@ -25,8 +28,13 @@ LONGEST_LINE = 3.0  # The chime waits no longer than this for the hub to finish 
     unanswered=["already_open"],
 )
 def ready(live: Live, command: Command) -> None:
+    if voices.is_one_of_several(live, command) and not command.intent.names:
+        voices.count(live, command, Verb.READY)
+        return
     for seat in live.kind.readied_by(live, command):
         live.move(rules.Ready(seat))
+    if command.intent.names and live.awaited():
+        requests.request(live, replace(command, intent=Intent(Verb.STATUS, topic=Fact.NOT_READY)))
     if command.source is not Source.BOT:
         live.resumed = False
         live.change(undo=None)
@@ -37,6 +45,7 @@ def refocus(live: Live, command: Command) -> None:
     if live.state.question:
         live.change(question=None)
     live.move(rules.Refocus())
+    live.round.offer = live.round.voices = None
     late_speech.note_refocus(live, command)
 
 

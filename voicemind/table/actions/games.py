@@ -18,9 +18,10 @@ from voicemind.table.actions.permissions import (
     action,
     need,
     players,
+    unasked_in_a_game,
 )
 from voicemind.table.events import News, RulesChanged, Started
-from voicemind.table.kinds import phones, real_cards
+from voicemind.table.kinds import phones
 from voicemind.table.live import Live
 from voicemind.table.state import Lesson, Question, Seat, Team
 from voicemind.table.view import Ask, Phase, Step
@@ -67,7 +68,7 @@ def seat_bot(live: Live) -> Seat:
     return bot
 
 
-@action(Verb.START, _MAY_START, who=_may_take_over)
+@action(Verb.START, _MAY_START, who=_may_take_over, final=unasked_in_a_game)
 def start(live: Live, command: Command) -> None:
     game = live.state.game
     gentle = game and HouseRule.GENTLE in game.progress.house_rules & live.state.house_rules
@@ -78,7 +79,12 @@ def start(live: Live, command: Command) -> None:
         new_game(live, command)
 
 
-@action(Verb.NEW_GAME, need(lambda now: now.ask is None or now.deserted, "answer_first"), who=_may_take_over)
+@action(
+    Verb.NEW_GAME,
+    need(lambda now: now.ask is None or now.deserted, "answer_first"),
+    who=_may_take_over,
+    final=unasked_in_a_game,
+)
 def new_game(live: Live, _command: Command) -> None:
     if _is_at_stake(live):
         live.ask(Question(Ask.NEW_GAME))
@@ -95,7 +101,7 @@ def start_afresh(live: Live, *extra: HouseRule) -> None:
     _begin(live, live.kind.first_level(live, live.state.house_rules | set(extra)))
 
 
-@action(Verb.BLIND, BETWEEN_GAMES)
+@action(Verb.BLIND, BETWEEN_GAMES, final=unasked_in_a_game)
 def blind(live: Live, _command: Command) -> None:
     if live.phase is Phase.WON:
         _begin(live, live.kind.blind_level(live), earned_blind=True)
@@ -103,7 +109,7 @@ def blind(live: Live, _command: Command) -> None:
         start_afresh(live, HouseRule.BLIND_START)
 
 
-@action(Verb.DECK, _MAY_START)
+@action(Verb.DECK, _MAY_START, final=unasked_in_a_game)
 def deck(live: Live, command: Command) -> None:
     count = command.intent.number or live.options.deck
     if count is None or count < FEWEST_PLAYERS:
@@ -116,7 +122,7 @@ def deck(live: Live, command: Command) -> None:
 
 
 def start_real(live: Live, count: int) -> None:
-    _begin(live, real_cards.begin(live, count, live.state.house_rules))
+    _begin(live, phones.begin_real(live, count, live.state.house_rules))
 
 
 def deal_in(live: Live) -> None:
@@ -141,11 +147,11 @@ def _begin(live: Live, game: Game, *, earned_blind: bool = False) -> None:
         seats=len(game.hands),
         earned_blind=earned_blind,
     )
-    live.change(team=team, gathering=True)
+    live.change(team=team, gathering=True, last_deck=None)
     live.emit(Started(), rules.Dealt(1))
 
 
-@action(Verb.TEACH, NO_LESSON, BETWEEN_GAMES, who=_may_take_over)
+@action(Verb.TEACH, NO_LESSON, BETWEEN_GAMES, who=_may_take_over, final=unasked_in_a_game)
 def teach(live: Live, command: Command) -> None:
     if not live.kind.can_teach(live):  # The lesson is hands-on, so with no phones there are only the rules to tell.
         requests.request(live, replace(command, intent=Intent(Verb.RULES)))
@@ -154,7 +160,7 @@ def teach(live: Live, command: Command) -> None:
     lesson.begin_step(live, Lesson(Step.CARD, seat_bot(live).id if len(live.state.seats) == 1 else None))
 
 
-@action(Verb.QUIT, A_GAME, UNASKED)
+@action(Verb.QUIT, A_GAME, UNASKED, final=lambda now: now.lesson or not now.under_way)
 def quit_game(live: Live, _command: Command) -> None:
     if live.state.under_way and not live.state.lesson:
         live.ask(Question(Ask.QUIT))
@@ -163,6 +169,7 @@ def quit_game(live: Live, _command: Command) -> None:
 
 
 def to_lobby(live: Live) -> None:
+    live.change(last_deck=live.kind.deck(live))
     lesson.put_away(live)
     live.tell(News.QUIT)
     for seat in live.state.bench:

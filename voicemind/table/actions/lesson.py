@@ -6,6 +6,7 @@ from voicemind.commands import Command, Verb
 from voicemind.rules import HouseRule, How
 from voicemind.table.actions.permissions import (
     action,
+    in_a_game,
     need,
 )
 from voicemind.table.events import Taught
@@ -54,7 +55,7 @@ def follow(live: Live) -> None:
         begin_step(live, replace(lesson, step=steps[steps.index(lesson.step) + 1]))
 
 
-@action(Verb.SKIP, need(lambda now: now.lesson, "no_lesson"))
+@action(Verb.SKIP, need(lambda now: now.lesson, "no_lesson"), final=in_a_game)
 def skip(live: Live, _command: Command) -> None:
     put_away(live)
     live.emit(Taught("skipped"))

@@ -13,8 +13,20 @@ from voicemind.table.view import Ask, Phase
 @cache
 def might_be_allowed(phase: Phase, ask: Ask | None, *, real_cards: bool) -> frozenset[Verb]:
     """Return the spoken commands that some table in this phase would take. While asking, None is any question."""
+    return _allowed(phase, ask, real_cards=real_cards, unusual=True)
+
+
+@cache
+def usually_allowed(phase: Phase, ask: Ask | None, *, real_cards: bool) -> frozenset[Verb]:
+    """Return those of them that need no lesson, no deserted table and no restart: "let's go" in a focus is no start."""
+    return _allowed(phase, ask, real_cards=real_cards, unusual=False)
+
+
+def _allowed(phase: Phase, ask: Ask | None, *, real_cards: bool, unusual: bool) -> frozenset[Verb]:
     asks: list[Ask | None] = [None] if phase is not Phase.ASKING else [ask] if ask else [*Ask]
     situations = [now for one in asks for now in _extremes(phase, one, real_cards=real_cards)]
+    if not unusual:
+        situations = [now._replace(lesson=False, deserted=False, resumed=False) for now in situations]
     allowed = {verb for verb in Verb if _each_need_can_be_met(verb, situations)}
     return frozenset(
         verb for verb in Verb if any(now.kind.meant(now, Intent(verb)).verb in allowed for now in situations)
@@ -52,6 +64,6 @@ def _extremes(phase: Phase, ask: Ask | None, *, real_cards: bool) -> Iterator[Si
             resumed=unknown,
             bots=unknown,
             room=unknown,
-            levels_done=unknown and game,
+            reviewable=unknown and game,
             house_rules=unknown,
         )

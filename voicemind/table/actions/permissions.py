@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from voicemind.commands import Command, Verb
+from voicemind.rules import How
 from voicemind.rules.progress import most_players
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.live import Live
@@ -36,7 +37,7 @@ class Situation(NamedTuple):
     resumed: bool
     bots: bool
     room: bool  # A bot could sit down.
-    levels_done: bool
+    reviewable: bool  # A level is over, or has had a mistake.
     house_rules: bool
 
 
@@ -62,7 +63,7 @@ def situation(live: Live) -> Situation:
         resumed=live.resumed,
         bots=any(seat.bot for seat in state.seats),
         room=room,
-        levels_done=game is not None and bool(game.past),
+        reviewable=game is not None and (bool(game.past) or any(one.how is How.MISTAKE for one in game.played)),
         house_rules=bool(state.house_rules),
     )
 
@@ -98,6 +99,15 @@ Handler = Callable[[Live, Command], None]
 NO_GAME = ("no_game", "game_over")
 
 
+def in_a_game(now: Situation) -> bool:
+    return now.under_way
+
+
+def unasked_in_a_game(now: Situation) -> bool:
+    """Return whether a game is under way that the hub would give up without asking: a lesson, or a deserted one."""
+    return now.under_way and (now.lesson or now.deserted)
+
+
 @dataclass(frozen=True, slots=True)
 class Action:
     handle: Handler
@@ -107,6 +117,8 @@ class Action:
     # People say "yes", "ready" and "wait" to each other all the time. Overheard, these refusals get no answer.
     unanswered: Collection[str] = ()
     waits_for_held_cards: bool = False
+    # True where it would spend or end something, though its row calls it reversible. A guess is then only asked about.
+    final: Callable[[Situation], bool] = lambda _now: False
 
 
 ACTIONS: dict[Verb, Action] = {}

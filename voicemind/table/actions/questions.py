@@ -3,6 +3,7 @@
 from voicemind import rules
 from voicemind.commands import Command, Verb
 from voicemind.rules import Refused, Stage
+from voicemind.table import voices
 from voicemind.table.actions import games, refereeing, seating
 from voicemind.table.actions.permissions import UNDER_WAY, action, need
 from voicemind.table.events import News
@@ -22,6 +23,7 @@ _ASKED = need(lambda now: now.ask is not None, "nothing_asked")
     need(lambda now: not now.turning, "turning"),
     offered=lambda now: now.ask is None,
     waits_for_held_cards=True,
+    final=lambda now: now.ask is not None,  # In a vote it is a yes.
 )
 def shuriken(live: Live, command: Command) -> None:
     if live.game.stage is Stage.VOTING:
@@ -35,6 +37,9 @@ def shuriken(live: Live, command: Command) -> None:
 
 
 def _agree(live: Live, command: Command) -> None:
+    if voices.is_one_of_several(live, command):
+        voices.count(live, command, Verb.YES)
+        return
     for seat in live.kind.agreed_by(live, command):
         live.move(rules.Agree(seat))
 
@@ -73,7 +78,7 @@ def _reseat(live: Live, question: Question) -> None:
             seating.pass_seat(live, seat, newcomer)
 
 
-@action(Verb.NO, _ASKED, unanswered=["nothing_asked"])
+@action(Verb.NO, _ASKED, unanswered=["nothing_asked"], final=lambda now: now.ask is Ask.SKIPPED)
 def no(live: Live, _command: Command) -> None:
     question = live.state.question
     if question is None:

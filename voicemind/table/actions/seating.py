@@ -17,9 +17,11 @@ from voicemind.table.actions.permissions import (
     Role,
     Situation,
     action,
+    in_a_game,
     need,
+    situation,
 )
-from voicemind.table.events import News
+from voicemind.table.events import Hint, News
 from voicemind.table.live import Live
 from voicemind.table.messages import Join, Welcome
 from voicemind.table.state import Question, Seat
@@ -106,6 +108,7 @@ def _has_room(live: Live) -> bool:
 
 
 def _sit(live: Live, seat: Seat) -> None:
+    live.change(last_deck=None)
     games.seat_down(live, seat)
     live.tell(News.SEATED, live.state.seat(seat.id))
     games.deal_in(live)
@@ -188,8 +191,17 @@ def set_eyes_free(live: Live, command: Command) -> None:
         live.change_seat(seat, eyes_free=command.intent.on)
 
 
-@action(Verb.ADD_BOT, *_BOTS_MAY_MOVE, need(lambda now: now.room, "no_room_for_bot"))
-def add_bot(live: Live, _command: Command) -> None:
+@action(Verb.ADD_BOT, *_BOTS_MAY_MOVE, need(lambda now: now.room, "no_room_for_bot"), final=in_a_game)
+def add_bots(live: Live, command: Command) -> None:
+    """Seat as many of the bots as there is room for."""
+    for _ in range(command.intent.number or 1):
+        if not situation(live).room:
+            live.emit(Hint("no_room_for_bot"))
+            return
+        _add_bot(live)
+
+
+def _add_bot(live: Live) -> None:
     state = live.state
     if games.is_seating(live):
         live.tell(News.BOT_ADDED, games.seat_bot(live))
@@ -209,6 +221,7 @@ def add_bot(live: Live, _command: Command) -> None:
         live.tell(News.BOT_ADDED, bot)
 
 
-@action(Verb.REMOVE_BOT, *_BOTS_MAY_MOVE, need(lambda now: now.bots, "no_bot"))
-def remove_bot(live: Live, _command: Command) -> None:
-    give_up(live, next(seat for seat in reversed(live.state.seats) if seat.bot), News.BOT_REMOVED)
+@action(Verb.REMOVE_BOT, *_BOTS_MAY_MOVE, need(lambda now: now.bots, "no_bot"), final=in_a_game)
+def remove_bots(live: Live, command: Command) -> None:
+    for bot in [seat for seat in reversed(live.state.seats) if seat.bot][: command.intent.number or 1]:
+        give_up(live, bot, News.BOT_REMOVED)

@@ -70,6 +70,10 @@ class Kind(ABC):
         """Return what the intent means in this kind of game."""
         return intent
 
+    def has_several_voices(self, live: Live) -> bool:
+        """Return whether one voice is too little to speak for the table."""
+        return False
+
     def readied_by(self, live: Live, command: Command) -> Iterable[int]:
         """Return the hands that this "ready" speaks for."""
         return live.game.hands

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from voicemind import rules
 from voicemind.commands import Command, Intent, Source, Verb
-from voicemind.rules import Game, HouseRule, Refused
+from voicemind.rules import Game, HouseRule, Refused, referee
 from voicemind.rules.levels import deal, in_focus
 from voicemind.rules.progress import FEWEST_PLAYERS, most_players
 from voicemind.table import names
@@ -26,6 +26,8 @@ SAID_WHILE_TAPPING = 1.5  # People say their card as they tap it, and the tap co
 
 class WithPhones(Kind):
     def first_level(self, live: Live, house_rules: frozenset[HouseRule]) -> Game:
+        if live.state.last_deck and sum(map(live.is_here, (*live.state.seats, *live.state.bench))) < FEWEST_PLAYERS:
+            return begin_real(live, live.state.last_deck, house_rules)
         gather(live)
         return deal_to_seats(live, house_rules)
 
@@ -53,20 +55,26 @@ class WithPhones(Kind):
             return intent
         return Intent(Verb.NO) if now.ask else Intent(Verb.UNDO) if now.undo else intent
 
+    def has_several_voices(self, live: Live) -> bool:
+        return len(live.people()) > 1
+
     def readied_by(self, live: Live, command: Command) -> Iterable[int]:
         if not command.spoken:
             return [seat.id for seat in live.state.seats if seat.phone == command.phone]
-        _require_plural(live, command, "ready_together")
         live.round.told_waiting = ()
-        if untapped := [seat for seat in live.people() if seat.eyes_free and seat.id not in live.game.ready]:
+        named = command.intent.names
+        meant = [seat for seat in live.people() if not named or seat.name in named]
+        if untapped := [seat for seat in meant if seat.eyes_free and seat.id not in live.game.ready]:
             live.tell(News.WAITING_FOR_TAP, *untapped)
-        return [seat.id for seat in live.people() if live.is_here(seat) and not seat.eyes_free]
+        return [seat.id for seat in meant if live.is_here(seat) and not seat.eyes_free]
 
     def agreed_by(self, live: Live, command: Command) -> Iterable[int]:
         if not command.spoken:
             return [seat.id for seat in live.state.seats if seat.phone == command.phone]
-        _require_plural(live, command, "agree_together")
-        return super().agreed_by(live, command)
+        untapped = [seat for seat in live.awaited() if seat.eyes_free and self.has_several_voices(live)]
+        if untapped:
+            live.tell(News.WAITING_FOR_VOTE, *untapped)
+        return [seat.id for seat in live.awaited() if seat not in untapped]
 
     def lay(self, live: Live, command: Command) -> None:
         card, held = command.intent.number, {held.card for held in live.arbiter.held}
@@ -120,10 +128,11 @@ def deal_face_down(live: Live) -> Game:
     return replace(game, progress=replace(game.progress, lives=won.lives, shurikens=won.shurikens, face_down=True))
 
 
-def _require_plural(live: Live, command: Command, reason: str) -> None:
-    """Refuse one voice among several phones: the hub cannot tell who spoke, and friends ask each other "ready?"."""
-    if not command.intent.together and len(live.people()) > 1:
-        raise Refused(reason)
+def begin_real(live: Live, players: int, house_rules: frozenset[HouseRule]) -> Game:
+    """Return a first level with real cards. Bots leave the table, as they cannot hold any."""
+    game = referee.begin(players, house_rules, live.chance)
+    live.change(seats=tuple(live.people()))
+    return game
 
 
 def _was_just_tapped(live: Live, command: Command) -> bool:

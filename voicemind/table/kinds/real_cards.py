@@ -12,7 +12,7 @@ from voicemind.rules.levels import Outcome, in_focus
 from voicemind.rules.progress import CARDS, FEWEST_PLAYERS
 from voicemind.table.events import News
 from voicemind.table.kinds.kind import Kind
-from voicemind.table.kinds.phones import WithPhones
+from voicemind.table.kinds.phones import WithPhones, begin_real
 from voicemind.table.state import Question, Seat, State
 from voicemind.table.view import Ask, Phase
 
@@ -31,7 +31,7 @@ class WithRealCards(Kind):
         # An old game of real cards is no reason to turn away friends who have come with their phones.
         with_phones = live.resumed and sum(map(live.is_here, live.state.seats)) >= FEWEST_PLAYERS
         players = live.options.deck if with_phones else self.deck(live)
-        return begin(live, players, house_rules) if players else WithPhones().first_level(live, house_rules)
+        return begin_real(live, players, house_rules) if players else WithPhones().first_level(live, house_rules)
 
     def blind_level(self, live: Live) -> Game:
         return rules.play_blind(live.game, live.chance)
@@ -90,13 +90,6 @@ class WithRealCards(Kind):
 
     def take_back(self, live: Live, before: Game) -> tuple[Game, News]:
         return in_focus(_with_discarding(before, None) if before.stage is Stage.PLAYING else before), News.UNDONE
-
-
-def begin(live: Live, players: int, house_rules: frozenset[HouseRule]) -> Game:
-    """Return a first level with real cards. Bots leave the table, as they cannot hold any."""
-    game = referee.begin(players, house_rules, live.chance)
-    live.change(seats=tuple(live.people()))
-    return game
 
 
 def judge_call(live: Live, game: Game, command: Command) -> Outcome | None:

@@ -1,0 +1,71 @@
+"""Fetches and loads the sentence encoder in the background, and reads the hub's typed lines with it."""
+
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from voicemind.commands import Intent, Verb
+from voicemind.errors import Problem
+from voicemind.hearing import background
+from voicemind.hearing.comprehension import WITHOUT_THE_ENCODER, Comprehension
+from voicemind.hearing.context import Context
+from voicemind.hub.logs import report
+from voicemind.hub.options import HubOptions
+from voicemind.language import Language
+from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.model import encoder_for, load_examples
+from voicemind.language.understanding.reader import Understood
+from voicemind.table.view import View
+from voicemind.worker import Worker
+
+if TYPE_CHECKING:
+    from voicemind.language.understanding.examples import Examples
+
+LONGEST_LOADING = 60.0  # Seconds from the hub's start. After that no sentence waits for a slow download.
+
+
+class Understanding:
+    """Builds its parts on first use, since they would delay the page."""
+
+    def __init__(self, options: HubOptions, language: Language) -> None:
+        self._options = options
+        self._language = language
+        self._building = threading.Lock()
+        self._built: tuple[Phrasebook, Comprehension] | None = None
+        self._examples: Examples | None = None
+        self._loaded = threading.Event()
+        self._patient_until = time.monotonic() + LONGEST_LOADING
+
+    def start(self) -> None:
+        Worker("understanding", self._load)
+
+    def parts(self) -> tuple[Phrasebook, Comprehension]:
+        with self._building:
+            if self._built is None:
+                phrasebook = Phrasebook(self._language, self._options.phrases)
+                self._built = phrasebook, Comprehension(phrasebook, self._known)
+            return self._built
+
+    def typed(self, text: str, view: View) -> Understood:
+        """Read a line on the caller's thread. A number that is no card is answered as any other wrong number."""
+        phrasebook, comprehension = self.parts()
+        if text.strip(" .!").isdecimal() and not phrasebook.parse(text):
+            return Understood((Intent(Verb.CARD),), addressed=False)
+        return comprehension.typed(text, Context.of(view))
+
+    def _known(self, may_wait: bool) -> "Examples | None":
+        if may_wait:
+            self._loaded.wait(self._patient_until - time.monotonic())
+        return self._examples
+
+    def _load(self) -> None:
+        models = self._options.models
+        try:
+            if encoder := encoder_for(self._language):
+                if not (models / encoder.name).is_dir():
+                    background.download(encoder, models)
+                self._examples = load_examples(models / encoder.name, self.parts()[0])
+        except Problem as problem:
+            report(f"{problem} {WITHOUT_THE_ENCODER}")
+        finally:
+            self._loaded.set()

@@ -1,0 +1,64 @@
+"""Reads plain replies: words that are listed for just one moment, such as "go on then" after a question.
+
+Every word of the sentence must be a filler or part of a listed wording, and all those must mean the same. Nothing is
+guessed, so a reply may spend or end something. It never lays a card.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from voicemind.commands import Intent
+from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.sentence import Sentences
+
+_Keys = Mapping[str, Intent]  # By wording, without its spaces.
+
+
+class Replies:
+    def __init__(self, phrasebook: Phrasebook, sentences: Sentences) -> None:
+        def key(phrase: str) -> str:
+            return "".join(sentences.written(phrase))
+
+        data = phrasebook.language.data
+        fillers = (*phrasebook.before, *phrasebook.after, *phrasebook.expand(data["understanding"]["fillers"]))
+        self._fillers = set(map(key, fillers))
+        self._listed = {one: intent for one, intent in phrasebook.keys.items() if intent.verb.row.number != "card"}
+        self._by_moment = {
+            moment: {
+                key(phrase): intent
+                for name, templates in replies.items()
+                for phrase, intent in phrasebook.meanings(name, templates)
+            }
+            for moment, replies in data["replies"].items()
+        }
+
+    def read(self, words: Sequence[str], moments: Sequence[str]) -> Intent | None:
+        """Return the one command that the words make up. A moment's replies win over the phrases of any moment."""
+        tables = [*(self._by_moment.get(moment, {}) for moment in moments), self._listed]
+        spans = dict(self._spans(words, tables))
+        whole = []
+        for gist in {replace(intent, together=False) for intent in spans.values()}:
+            own = {span: intent for span, intent in spans.items() if replace(intent, together=False) == gist}
+            if self._covers(words, own):
+                together = any(intent.together for intent in own.values())
+                whole.append(replace(gist, together=together, pointed=any(intent.pointed for intent in own.values())))
+        return whole[0] if len(whole) == 1 else None
+
+    @staticmethod
+    def _spans(words: Sequence[str], tables: Sequence[_Keys]) -> Iterator[tuple[tuple[int, int], Intent]]:
+        for start in range(len(words)):
+            for end in range(start + 1, len(words) + 1):
+                key = "".join(words[start:end])
+                if intent := next((table[key] for table in tables if key in table), None):
+                    yield (start, end), intent
+
+    def _covers(self, words: Sequence[str], spans: Collection[tuple[int, int]]) -> bool:
+        """Return whether fillers and at least one of the spans can make up all the words."""
+        reached = {(0, False)}  # How many words are made up, and whether a span is among them.
+        for end in range(1, len(words) + 1):
+            for start, meant in list(reached):
+                if (start, end) in spans:
+                    reached.add((end, True))
+                elif "".join(words[start:end]) in self._fillers:
+                    reached.add((end, meant))
+        return (len(words), True) in reached

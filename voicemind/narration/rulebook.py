@@ -1,0 +1,41 @@
+"""Tells the rules: all of them, or one as it stands in this game."""
+
+from collections.abc import Iterator
+
+from voicemind.commands import Rule
+from voicemind.language.wording import Wording
+from voicemind.lines import Line, Manner
+from voicemind.rules import HouseRule, Reward
+from voicemind.rules.progress import MOST_LIVES, MOST_SHURIKENS, REWARDS, SETUPS, most_players
+from voicemind.table.view import Phase, View
+
+
+def rules(words: Wording) -> list[Line]:
+    return [Line(text, Manner.EXPLANATION) for text in words.lines("answer.rules")]
+
+
+def rule(topic: str, view: View, words: Wording) -> str:
+    in_a_game = view.phase in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING) and not view.lesson
+    if topic == Rule.REWARDS and in_a_game:
+        return " ".join(_next_rewards(view, words))
+    if topic == Rule.REWARDS:
+        lives, shurikens = (words.listing([level for level in REWARDS if REWARDS[level] is one]) for one in Reward)
+        return words.line("rule.rewards", lives=lives, shurikens=shurikens)
+    if topic == Rule.LEVELS and not in_a_game:
+        most = most_players(frozenset(map(HouseRule, view.house_rules)))
+        tables = [words.line("rule.table", levels=SETUPS[size].levels, players=size) for size in SETUPS if size <= most]
+        return words.line("rule.levels_by_table", tables=words.listing(tables))
+    return words.line(f"rule.{topic}", levels=view.levels)
+
+
+def _next_rewards(view: View, words: Wording) -> Iterator[str]:
+    for reward, held, most in (
+        (Reward.LIFE, view.lives, MOST_LIVES),
+        (Reward.SHURIKEN, view.shurikens, MOST_SHURIKENS),
+    ):
+        level = min(
+            (level for level, one in view.rewards.items() if one == reward and level >= view.level), default=None
+        )
+        yield words.line(f"rule.next_{reward}" if level else f"rule.no_{reward}", level=level)
+        if level and held == most:
+            yield words.line(f"rule.most_{reward}", count=most)
