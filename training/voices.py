@@ -68,9 +68,13 @@ def spoken(work: Path, models: Path, seed: int, voices: tuple[str, ...], count: 
     return steps.make("Synthesising", jobs)
 
 
+def synthetic_voice(name: str, models: Path, seed: int) -> Voice:
+    return _piper(name, models, seed) if name in _PIPER else _espeak if name == "espeak" else partial(_flite, name)
+
+
 def _speak(name: str, models: Path, seed: int, count: int) -> list[tuple[Saying, Piece]]:
     random = steps.chance(seed, name)
-    voice = _piper(name, models, seed) if name in _PIPER else _espeak if name == "espeak" else partial(_flite, name)
+    voice = synthetic_voice(name, models, seed)
     pieces = []
     for index in range(count):
         text = prompt(random, saying := _SAYINGS[index % len(_SAYINGS)])

@@ -46,6 +46,10 @@ class Outcome:
         return self.at_once or (not self.heard and self.asks == [self.saying.meaning])
 
     @property
+    def as_wanted(self) -> bool:
+        return not (self.heard or self.asks) if self.saying.meaning == TALK else self.at_once
+
+    @property
     def is_final(self) -> bool:
         return any(Verb(label.partition(":")[0]).row.risk is Risk.FINAL for label in self.heard)
 

@@ -13,6 +13,7 @@
  *   mistake: {card: number | null, skipped: Shown[]} | null, last_level: Level | null, replay: Level[],
  *   question: string | null, about: string[], agreed: boolean, offer: string | null,
  *   you: number | null, hand: number[], players: Player[], waiting: string[], benched: boolean, can: string[],
+ *   can_say: string[],
  *   deck: number | null, house_rules: string[], lesson: string | null, asleep: boolean,
  * }} View
  */

@@ -251,9 +251,10 @@ def test_chatter_forced_into_the_grammar_gets_no_answer(hear, guided, free):
 
 
 @pytest.mark.parametrize("guided", ["", "[unk]", "game two start", "i had forty one"])
-def test_plain_chatter_is_decoded_only_once(hear, model, guided):
-    assert hear(guided, "forty one") == []
+def test_plain_chatter_lays_no_card_and_is_decoded_only_once_if_it_is_long(hear, model, guided):
+    assert hear(guided, "forty one", sound((4, 0.5))) == []
     assert model.asked == ["guided"]
+    assert hear(guided, "forty one") == []
 
 
 STRAY = ["{}", "{} the", "the {}", "the {} the", "huh the {} the the"]
@@ -308,8 +309,9 @@ def test_a_phrase_of_the_users_keeps_the_the_that_it_needs():
 
 
 def test_chatter_keeps_some_text_so_that_the_listener_knows_of_it(model, recognizer):
-    model.guesses = {"guided": guesses("i had")}
-    assert recognizer.recognize(sound((1, 0.5))).text == "i had"
+    model.guesses = {"guided": guesses("i had"), "free": guesses("by the way")}
+    assert recognizer.recognize(sound((1, 0.5))).text == "by the way"
+    assert recognizer.recognize(sound((4, 0.5))).text == "…"
 
 
 @pytest.mark.parametrize("speech", [np.zeros(0), np.zeros(16_000), np.ones(100)], ids=["empty", "silent", "a click"])

@@ -68,7 +68,7 @@ def listeners(monkeypatch):
     class Noting:
         """Stands in for the listener, and notes all that it is given."""
 
-        def __init__(self, recognizer, _send):
+        def __init__(self, recognizer, _send, understand):
             vars(self).update(recognizer=recognizer, given=[])
             made.append(self)
 

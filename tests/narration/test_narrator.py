@@ -151,7 +151,8 @@ def test_repeat_says_the_last_thing_again():
 def test_the_rules_wait_for_a_pause():
     party = Party.playing([10], [20])
     party.say(Verb.RULES)
-    assert {line.manner for line in beats(party)} == {Manner.EXPLANATION}
+    promise, *rules = beats(party)
+    assert (promise, {line.manner for line in rules}) == (Line("I'll tell you when play stops."), {Manner.EXPLANATION})
 
 
 def test_the_voice_is_adjusted_before_it_answers():

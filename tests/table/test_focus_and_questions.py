@@ -39,10 +39,10 @@ def test_wait_before_the_chime_clears_every_ready():
 
 def test_among_several_phones_only_the_plural_speaks_for_the_table():
     party = Party.dealt([10], [20])
-    assert (party.type(Verb.READY), readies(party)) == ("ready_together", [False, False])
+    assert (party.type(Verb.READY), readies(party)) == (None, [False, False])
     party.type(Verb.READY, together=True)
     party.type(Verb.SHURIKEN)
-    assert (party.type(Verb.YES), party.view().phase) == ("agree_together", "asking")
+    assert (party.type(Verb.YES), party.view().phase) == (None, "asking")
     party.type(Verb.YES, together=True)
     assert party.view().last_level.discards == (10, 20)
 

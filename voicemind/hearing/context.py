@@ -74,8 +74,9 @@ class Context:
         expected = self._answers | usually_allowed(self.phase, self.question, real_cards=self.real_cards)
         expected |= {Verb.SKIP} if self.lesson else set()
         moments = (self.offer, self.question, "yes_or_no" if Verb.YES in expected else None, self.phase)
-        subject = next((verb for verb in Verb if verb.value == self.question), None)
-        return Occasion(expected, tuple(filter(None, moments)), subject, self.names, self.offer is Awaited.SENTENCE)
+        same = {verb: Verb.YES for verb in Verb if verb.value == self.question}  # To ask for it again is to say yes.
+        same |= {Verb.NEW_GAME: Verb.START} if Verb.START in expected else {}
+        return Occasion(expected, tuple(filter(None, moments)), same, self.names, self.offer is Awaited.SENTENCE)
 
     def card_odds(self) -> NDArray[np.float64]:
         """Return, by card, how much likelier it is to be called than if nothing were known.

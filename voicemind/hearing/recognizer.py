@@ -9,6 +9,7 @@ from voicemind.commands import Intent, Verb
 from voicemind.hearing.context import ANY_MOMENT, Context
 
 Meaning = tuple[Intent, ...]  # Empty for talk.
+UNREAD = "…"  # The text of talk that was not worth writing down.
 
 
 @dataclass(frozen=True, slots=True)

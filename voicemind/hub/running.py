@@ -49,7 +49,6 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
     sys.setswitchinterval(0.001)  # A tap passes through several threads, and must not wait 5 ms at each for a busy one.
     language = languages.load(options.language)
     wording = Wording(language)
-    understanding = Understanding(options, language)
     code = None if options.code is None else check_code(options.code)
     with ExitStack() as parts:
         store = parts.enter_context(closing(Store(options.data, logs.report)))
@@ -67,6 +66,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         runner = parts.enter_context(closing(Runner(table, store.save)))
         server = parts.enter_context(closing(Server(options.host, options.port)))
         invite = Invite(options.host, server.port, state.code, options.address)
+        understanding = parts.enter_context(closing(Understanding(options, language)))
         ear = Ear(runner, wording)  # Before the server, so that hearing knows of open play before any player does.
         sound = parts.enter_context(closing(Sound(options, wording, ear, runner.submit)))
 

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 from typing import TYPE_CHECKING
 
 from voicemind.commands import Intent, Verb
@@ -13,7 +14,7 @@ from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import encoder_for, load_examples
+from voicemind.language.understanding.model import cache_file, encoder_for, fit_examples, load_examples
 from voicemind.language.understanding.reader import Understood
 from voicemind.table.view import View
 from voicemind.worker import Worker
@@ -33,11 +34,17 @@ class Understanding:
         self._building = threading.Lock()
         self._built: tuple[Phrasebook, Comprehension] | None = None
         self._examples: Examples | None = None
+        self._loading = threading.Lock()
         self._loaded = threading.Event()
         self._patient_until = time.monotonic() + LONGEST_LOADING
 
     def start(self) -> None:
         Worker("understanding", self._load)
+
+    def close(self) -> None:
+        """Wait for a load that has begun. Python aborts if it exits while a thread is inside onnxruntime."""
+        with self._loading:
+            self._loaded.set()
 
     def parts(self) -> tuple[Phrasebook, Comprehension]:
         with self._building:
@@ -62,10 +69,14 @@ class Understanding:
         models = self._options.models
         try:
             if encoder := encoder_for(self._language):
-                if not (models / encoder.name).is_dir():
-                    background.download(encoder, models)
-                self._examples = load_examples(models / encoder.name, self.parts()[0])
+                folder = models / encoder.name
+                if not cache_file(folder, self._language).is_file():  # Fitting takes seconds, and much memory.
+                    background.download(encoder, models, partial(fit_examples, self._language))
+                with self._loading:
+                    if not self._loaded.is_set():
+                        self._examples = load_examples(folder, self.parts()[0])
         except Problem as problem:
-            report(f"{problem} {WITHOUT_THE_ENCODER}")
+            if not self._loaded.is_set():  # Or else the hub is stopping, and has ended the download itself.
+                report(f"{problem} {WITHOUT_THE_ENCODER}")
         finally:
             self._loaded.set()

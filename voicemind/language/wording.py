@@ -2,23 +2,32 @@
 
 An entry is a template, a list of them, or a table of them: `one` and `other` (by `count`), or `first` and `again`.
 In a template, `{say[ready]}` stands for the first phrase under `[suggest]` that the recogniser can hear.
+
+The hub suggests only what works. A sentence that suggests a command which the table would refuse just now is left
+out, or replaced by that command's entry under `[instead]`. While the hub sleeps, a suggestion begins with its name.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import reduce
 from operator import getitem
 from typing import Any
 
+from voicemind.commands import Verb
 from voicemind.language import Language
+from voicemind.language.meanings import MEANINGS
 
 _SUGGESTION = re.compile(r"\{say\[(\w+)\]\}")
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
+_VERBS = {name: intent.verb for name, intent in MEANINGS.items()} | {"play_again": Verb.START}
 
 
 class Wording:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.can_hear: Callable[[str], bool] = lambda _phrase: True
+        self.can_say: Collection[str] = frozenset(Verb)  # The narrator keeps these two in step with the table.
+        self.asleep = False
         self.brief = False  # Every line is said as if it had been said before.
         self._used: set[str] = set()
 
@@ -46,11 +55,11 @@ class Wording:
         return self.line(f"language.{joiner}", most=", ".join(most), last=last) if most else last
 
     def suggestion(self, key: str) -> str:
-        phrases: list[str] = self.language.data["suggest"][key]
-        return next(filter(self.can_hear, phrases), phrases[-1])
+        phrase = self._phrase(key)
+        return f"{self._phrase('wake')}, {phrase}" if self.asleep and key != "wake" else phrase
 
     def page(self) -> dict[str, Any]:
-        """Return the words of the browser pages, which fill in their own values."""
+        """Return the words of the browser pages, which fill in their own values and choose when to suggest what."""
         return self._suggesting_all(self.language.data["page"])
 
     def _entry(self, key: str) -> Any:  # noqa: ANN401
@@ -58,9 +67,22 @@ class Wording:
 
     def _suggesting_all(self, entries: dict[str, Any]) -> dict[str, Any]:
         return {
-            key: self._suggesting_all(entry) if isinstance(entry, dict) else self._suggesting(entry)
+            key: self._suggesting_all(entry)
+            if isinstance(entry, dict)
+            else _SUGGESTION.sub(lambda match: self._phrase(match[1]), entry)
             for key, entry in entries.items()
         }
 
     def _suggesting(self, template: str) -> str:
-        return _SUGGESTION.sub(lambda match: self.suggestion(match[1]), template)
+        if "{say[" not in template:
+            return template
+        working = " ".join(filter(None, map(self._if_it_works, _BETWEEN_SENTENCES.split(template))))
+        return _SUGGESTION.sub(lambda match: self.suggestion(match[1]), working)
+
+    def _if_it_works(self, sentence: str) -> str:
+        refused = [_VERBS[key] for key in _SUGGESTION.findall(sentence) if _VERBS[key] not in self.can_say]
+        return self.language.data["instead"].get(refused[0], "") if refused else sentence
+
+    def _phrase(self, key: str) -> str:
+        phrases: list[str] = self.language.data["suggest"][key]
+        return next(filter(self.can_hear, phrases), phrases[-1])

@@ -65,10 +65,13 @@ class Answers:
             return self._words.line(f"dialogue.phrase.{intent.verb}", count=intent.number)
         return self._words.suggestion(name_of(intent)) if intent.topic else self.phrase_for(intent.verb, view)
 
-    def help(self, can: Sequence[str], view: View) -> str:
+    def help(self, view: View) -> str:
+        can = view.can_say
         idle = set() if view.phase is Phase.WON else {Verb.BLIND}
         if view.phase is not Phase.PLAYING:
             idle |= {Verb.REFOCUS, Verb.CARD}
+        if view.phase is Phase.FOCUS and not view.pile_size:  # It would be taken for an echo of the last level's.
+            idle.add(Verb.LEVEL_COMPLETE)
         if not lines_of(view).takes_calls(can):
             idle.add(Verb.CARD)
         verbs = [verb for verb in _WORTH_SUGGESTING if verb in can and verb not in idle][:MOST_SUGGESTIONS]

@@ -57,6 +57,7 @@ class Narrator:
 
     def narrate(self, events: Sequence[Event], view: View) -> list[Beat]:
         """Return the lines and cues for these events. `view` is the watcher's, after them."""
+        self._words.can_say, self._words.asleep = view.can_say, view.asleep
         self._commentary.meet(view)
         self._happenings.note(events, view)
         standing = next((event for event in events if isinstance(event, Standing)), None)
@@ -65,9 +66,12 @@ class Narrator:
         beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
         for event in events:
             beats.extend(self._beats(event, view))
-        beats = [beat for beat in beats if not (self._words.brief and isinstance(beat, Line) and beat.aside)]
+        beats = [beat for beat in beats if not isinstance(beat, Line) or self._is_worth_saying(beat)]
         self._last_said = [beat for beat in beats if isinstance(beat, Line) and beat.spoken != ""] or self._last_said
         return beats
+
+    def _is_worth_saying(self, line: Line) -> bool:
+        return bool(line.text) and not (self._words.brief and line.aside)
 
     def _beats(self, event: Event, view: View) -> Iterator[Beat]:
         match event:
@@ -150,7 +154,7 @@ class Narrator:
             case Verb.STATUS | Verb.REPEAT:
                 yield Line(self._answers.status(intent.topic, request.awaited, view))
             case Verb.HELP:
-                yield Line(self._answers.help(request.can, view))
+                yield Line(self._answers.help(view))
             case Verb.RULES if intent.topic:
                 yield Line(rulebook.rule(intent.topic, view, self._words))
             case Verb.RULES | Verb.HOW_TO_JOIN:

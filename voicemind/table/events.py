@@ -81,7 +81,6 @@ class Requested:
     """Someone wants an answer that changes nothing at the table, such as the status."""
 
     intent: Intent
-    can: tuple[str, ...]  # The verbs that a voice may use now.
     awaited: tuple[str, ...] = ()  # Who has yet to get ready, or to answer a vote.
     levels: tuple[LevelView, ...] = ()  # All that this game has shown so far.
 

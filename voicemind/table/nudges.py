@@ -1,6 +1,5 @@
 """Notices a table that is stuck, and has it nudged once a round. Open play is never stuck."""
 
-from voicemind.rules.progress import FEWEST_PLAYERS
 from voicemind.table.events import Nudged
 from voicemind.table.live import Live, Sleep
 from voicemind.table.view import Phase
@@ -28,8 +27,9 @@ class Nudger:
 
 def _nudge(live: Live) -> Nudged | None:
     if live.phase is Phase.LOBBY:
-        here = [seat for seat in live.dealt_in() if live.is_here(seat)]
-        return Nudged(None) if len(here) >= FEWEST_PLAYERS and not all(seat.bot for seat in here) else None
+        # With real cards, the hub cannot tell whether anyone is there.
+        phones = len(live.dealt_in()) > 1 and not live.state.last_deck
+        return Nudged(None) if phones and live.kind.has_enough_players(live) else None
     awaited = live.awaited()
     # A phone that is away has been spoken of already.
     return Nudged(awaited[0].name) if len(awaited) == 1 and not live.away() else None

@@ -111,6 +111,7 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
     waiting: tuple[str, ...]  # Latecomers, who sit down for the next game.
     benched: bool  # This client is one of them.
     can: tuple[str, ...]  # The types of message that this client may send now.
+    can_say: tuple[str, ...]  # The commands that would work if they were spoken now.
 
     deck: int | None  # How many play with real cards.
     house_rules: tuple[str, ...]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from voicemind import rules
+from voicemind.commands import Verb
 from voicemind.rules import Game, HouseRule, SeatView
 from voicemind.rules.progress import REWARDS
 from voicemind.rules.view import hand_of
@@ -71,6 +72,7 @@ def _watcher(live: Live, now: Situation) -> View:
         waiting=tuple(seat.name for seat in state.bench if live.is_here(seat)),
         benched=False,
         can=_can(Role.WATCHER, now),
+        can_say=_can_say(now, enough=now.kind.has_enough_players(live)),
         deck=now.kind.deck(live),
         house_rules=tuple(sorted(progress.house_rules if state.under_way else state.house_rules)),
         lesson=state.lesson.step if state.lesson else None,
@@ -96,3 +98,10 @@ def _players(live: Live, game: Game | None, cards: SeatView) -> tuple[PlayerView
 @lru_cache(maxsize=256)
 def _can(role: Role, now: Situation) -> tuple[str, ...]:
     return tuple(verb.message_type for verb in possible(role, now))
+
+
+@lru_cache(maxsize=256)
+def _can_say(now: Situation, *, enough: bool) -> tuple[str, ...]:
+    """A start with too few players stays in `can`, since its refusal tells how to join. It is not worth suggesting."""
+    useless = () if enough else (Verb.START, Verb.BLIND)
+    return tuple(verb for verb in possible(Role.VOICE, now) if verb not in useless)

@@ -48,10 +48,10 @@ function lookBack(view, level, mistake) {
 }
 
 /** @param {View} view */
-function nextStep({ asleep, deck, players }) {
+function nextStep({ asleep, deck, can_say }) {
   if (asleep) return t("lobby.asleep");
   if (deck !== null) return t("lobby.deck", { count: deck });
-  return t(players.length > 1 ? "lobby.enough" : "lobby.few");
+  return t(can_say.includes("start") ? "lobby.enough" : "lobby.few");
 }
 
 /** @param {View} view */

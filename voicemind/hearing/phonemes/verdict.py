@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from voicemind.commands import Verb
 from voicemind.hearing.context import Context
 from voicemind.hearing.phonemes.evidence import Candidate, Evidence
-from voicemind.hearing.recognizer import Reading, cards_in
+from voicemind.hearing.recognizer import UNREAD, Reading, cards_in
 from voicemind.hearing.trained import damaged
 
 _NOT_NOW = 0.1  # The odds of a command that the table would refuse.
@@ -104,7 +104,7 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
         return Reading(doubtful=bool(calls > 0.5), text=text, clear=evidence.talk.head > _CLEAR * evidence.free)
     # A word that is no phrase may still answer a question: "sure".
     if evidence.sounds <= _ONE_WORD and 1 - talk < thresholds.hopeless and not context.awaits_reply:
-        return Reading(text="…" if evidence.sounds else "")
+        return Reading(text=UNREAD if evidence.sounds else "")
     return None
 
 

@@ -6,13 +6,14 @@ from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.downloads import Report
 from voicemind.errors import Problem
 from voicemind.hearing.context import ANY_MOMENT, Context
-from voicemind.hearing.recognizer import Reading
+from voicemind.hearing.recognizer import UNREAD, Reading
 from voicemind.hearing.vosk.decoder import KaldiDecoders
 from voicemind.hearing.vosk.grammar import Grammar
 from voicemind.hearing.vosk.verdict import VoskJudge
 from voicemind.language.phrases import Phrasebook
 
 _SHORTEST = HEARING_RATE // 10
+_A_SENTENCE = 3 * HEARING_RATE
 _MOST_NAMED = 5
 
 
@@ -41,9 +42,18 @@ class VoskRecognizer:
         if len(speech) < _SHORTEST or not speech.any():
             return Reading()
         guided = (self._guided or self._free)(speech)
-        if not self._judge.worth_checking(guided):  # Most chatter ends here, and spares the slower decoder.
-            return Reading(text=self._judge.talk(guided[0]))
-        return self._judge.verdict(guided, self._free(speech) if self._guided else guided, speech)
+        worth_checking = self._judge.worth_checking(guided)
+        if not worth_checking and not self._judge.talk(guided[0]):
+            return Reading()
+        if not worth_checking and len(speech) > _A_SENTENCE:  # Most chatter ends here, and spares the slower decoder.
+            return Reading(text=UNREAD)
+        free = self._free(speech) if self._guided else guided
+        # The guided decoder turns any talk into the game's words, so only the free one's may be read for meaning.
+        return (
+            self._judge.verdict(guided, free, speech)
+            if worth_checking
+            else Reading(text=self._judge.talk(free[0]) or UNREAD)
+        )
 
     def can_hear(self, phrase: str) -> bool:
         return self._grammar.spelled(phrase) is not None

@@ -3,10 +3,9 @@
 Likeness is partly in meaning, by the encoder, and partly in words and pairs of words, since the encoder hardly tells
 "use the star" from "we used the star". Each example has a weight for each meaning, fitted so that the examples
 themselves score about 1 for their own and 0 for the others (kernel ridge regression). Encoding and fitting take some
-seconds, so the result is cached beside the encoder.
+seconds, so the result is cached beside the encoder. A change to the fitting must raise `model.CACHE_VERSION`.
 """
 
-import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,14 +19,15 @@ import safetensors.numpy
 
 from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.encoder import Encoder, Vectors
+from voicemind.language.understanding.model import cache_file
 from voicemind.language.understanding.sentence import NAME, Sentences
 
-_VERSION = 1  # Raise it with any change here that outdates a cache.
 _BY_WORDS = 0.35  # Their share of the likeness.
 _PAIR = 0.7  # Against a single word.
 _FALLOFF = 2.0
 _SMOOTHING = 0.15
 _STEPS = 60
+_TINY = 1e-20  # A column that is solved would divide by zero.
 
 
 class Examples:
@@ -45,8 +45,7 @@ class Examples:
         self._holders = dict(holders)
         self._lengths = np.array([math.hypot(*self._rarities(words).values()) for _, words in examples], np.float32)
 
-        stamp = hashlib.sha256(repr((_VERSION, examples)).encode()).hexdigest()[:16]
-        cache = folder / f"examples-{stamp}.safetensors"
+        cache = cache_file(folder, phrasebook.language)
         try:
             fitted = safetensors.numpy.load_file(cache)
             self._vectors, self._weights = fitted["vectors"], fitted["weights"]
@@ -108,9 +107,9 @@ def _solve(matrix: Vectors, wanted: Vectors) -> Vectors:
     error = (rest**2).sum(axis=0)
     for _ in range(_STEPS):
         change = matrix @ direction
-        step = error / (direction * change).sum(axis=0)
+        step = error / ((direction * change).sum(axis=0) + _TINY)
         solution += step * direction
         rest -= step * change
         before, error = error, (rest**2).sum(axis=0)
-        direction = rest + error / before * direction
+        direction = rest + error / (before + _TINY) * direction
     return solution

@@ -1,5 +1,6 @@
 """Fetches and loads the sentence encoder. Importing this loads no library."""
 
+import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from voicemind.language.understanding.examples import Examples
 
 WEIGHTS, VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"
+CACHE_VERSION = 1
 
 
 class EncoderDownload(downloads.Download, frozen=True):
@@ -40,6 +42,16 @@ ENCODER = EncoderDownload(
 def encoder_for(language: Language) -> EncoderDownload | None:
     """Return the encoder, or None for a language whose file has no examples for it to compare with."""
     return ENCODER if "examples" in language.data else None
+
+
+def cache_file(folder: Path, language: Language) -> Path:
+    """Return where the language's examples are kept once they are fitted. Other examples get another file."""
+    stamp = hashlib.sha256(repr((CACHE_VERSION, language.data["examples"])).encode()).hexdigest()[:16]
+    return folder / f"examples-{stamp}.safetensors"
+
+
+def fit_examples(language: Language, folder: Path) -> None:
+    load_examples(folder, Phrasebook(language))
 
 
 def load_examples(folder: Path, phrasebook: Phrasebook) -> "Examples":

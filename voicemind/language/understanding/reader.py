@@ -6,13 +6,13 @@ table can say why not. What a guess may do is not decided here: see `Intent.unco
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from voicemind.commands import Certainty, Intent, Risk, Verb
 from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.replies import Replies
+from voicemind.language.understanding.replies import Replies, numbered
 from voicemind.language.understanding.sentence import Sentence, Sentences
 
 if TYPE_CHECKING:
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 TALK = "talk"  # The key of ordinary talk under [examples].
 
 # By how much the best meaning must score above talk, and above the next meaning.
-_SURE = 0.25
-_LIKELY = 0.05
+_SURE = 0.2
+_LIKELY = -0.05
 _CLEAR_OF_THE_NEXT = 0.15
-_ONLY_ASKS = 0.1  # Answering a question that nobody asked costs no more than asking whether they did.
+_ONLY_ASKS = 0.0  # Answering a question that nobody asked costs no more than asking whether they did.
 _UNMISTAKABLE = 0.55
 _LEAST = 0.2  # A sentence that is like no example scores little for anything.
 _WHEN_ADDRESSED = 0.3  # The share of talk's score that counts in a sentence with the hub's name.
@@ -36,7 +36,7 @@ class Occasion:
 
     expected: Collection[Verb] = frozenset(Verb)
     replies: tuple[str, ...] = ()  # The sections of [replies] that apply, the narrowest first.
-    subject: Verb | None = None  # What the open question is about. To ask for that again is to say yes.
+    same: Mapping[Verb, Verb] = field(default_factory=dict)  # Commands that now come to the same as another.
     names: tuple[str, ...] = ()
     addressed: bool = False  # The hub's name has just been said.
 
@@ -55,10 +55,9 @@ class Reader:
         data = phrasebook.language.data["understanding"]
         self._plural = {word for text in data.get("plural", ()) for word in phrasebook.words(text)}
         self._counts = {
-            (intent.verb, f" {' '.join(phrasebook.words(phrase))} "): intent.number or count
-            for name, by_count in data.get("counts", {}).items()
-            for count, templates in ((None if key == "any" else int(key), some) for key, some in by_count.items())
-            for phrase, intent in phrasebook.meanings(name, templates)
+            (intent.verb, f" {' '.join(phrasebook.words(phrase))} "): intent.number
+            for name, entry in data.get("counts", {}).items()
+            for phrase, intent in numbered(phrasebook, name, entry)
         }
 
     def read(
@@ -99,7 +98,7 @@ def _guess(scores: Mapping[str, float], occasion: Occasion, *, addressed: bool) 
     talk = scores[TALK] * (_WHEN_ADDRESSED if addressed else 1)
     meanings: dict[Intent, float] = {}
     for name in scores.keys() - {TALK}:
-        intent = Intent(Verb.YES) if MEANINGS[name] == Intent(occasion.subject or Verb.YES) else MEANINGS[name]
+        intent = replace(MEANINGS[name], verb=occasion.same.get(MEANINGS[name].verb, MEANINGS[name].verb))
         meanings[intent] = max(scores[name], meanings.get(intent, 0))
     ranked = sorted(meanings, key=meanings.__getitem__, reverse=True)
     if meanings[ranked[0]] - max(talk, meanings[ranked[1]]) > _UNMISTAKABLE:

@@ -14,6 +14,15 @@ from voicemind.language.understanding.sentence import Sentences
 _Keys = Mapping[str, Intent]  # By wording, without its spaces.
 
 
+def numbered(
+    phrasebook: Phrasebook, name: str, entry: Sequence[str] | Mapping[str, Sequence[str]]
+) -> Iterator[tuple[str, Intent]]:
+    """Yield the phrases of a command's templates, which may be grouped by the number that they give, or `any`."""
+    for number, templates in entry.items() if isinstance(entry, Mapping) else [("any", entry)]:
+        for phrase, intent in phrasebook.meanings(name, templates):
+            yield phrase, intent if number == "any" else replace(intent, number=int(number))
+
+
 class Replies:
     def __init__(self, phrasebook: Phrasebook, sentences: Sentences) -> None:
         def key(phrase: str) -> str:
@@ -27,7 +36,7 @@ class Replies:
             moment: {
                 key(phrase): intent
                 for name, templates in replies.items()
-                for phrase, intent in phrasebook.meanings(name, templates)
+                for phrase, intent in numbered(phrasebook, name, templates)
             }
             for moment, replies in data["replies"].items()
         }

@@ -2,7 +2,7 @@
 
 from voicemind.commands import Command, Verb
 from voicemind.rules import HouseRule
-from voicemind.table.actions.permissions import Role, action, need, possible, situation
+from voicemind.table.actions.permissions import action, need
 from voicemind.table.events import News, Requested
 from voicemind.table.live import Live, Sleep
 from voicemind.table.shown import level_view
@@ -23,7 +23,7 @@ from voicemind.table.view import Awaited, LevelView, Phase
 def request(live: Live, command: Command) -> None:
     """Leave the answer to the narrator."""
     awaited = tuple(seat.name for seat in live.awaited())
-    live.emit(Requested(command.intent, possible(Role.VOICE, situation(live)), awaited, _levels(live)))
+    live.emit(Requested(command.intent, awaited, _levels(live)))
 
 
 def _levels(live: Live) -> tuple[LevelView, ...]:

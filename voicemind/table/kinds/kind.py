@@ -54,6 +54,10 @@ class Kind(ABC):
         """Return how many play with real cards."""
         return None
 
+    def has_enough_players(self, live: Live) -> bool:
+        """Return whether the next game could start."""
+        return True
+
     def is_deserted(self, live: Live) -> bool:
         """Return whether the hub knows that all the players have gone."""
         return False

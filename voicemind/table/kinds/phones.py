@@ -26,7 +26,7 @@ SAID_WHILE_TAPPING = 1.5  # People say their card as they tap it, and the tap co
 
 class WithPhones(Kind):
     def first_level(self, live: Live, house_rules: frozenset[HouseRule]) -> Game:
-        if live.state.last_deck and sum(map(live.is_here, (*live.state.seats, *live.state.bench))) < FEWEST_PLAYERS:
+        if live.state.last_deck and not _are_enough(_here(live)):
             return begin_real(live, live.state.last_deck, house_rules)
         gather(live)
         return deal_to_seats(live, house_rules)
@@ -42,6 +42,9 @@ class WithPhones(Kind):
         if verb is Verb.CARD:
             return None if phase is Phase.PLAYING else "not_open"
         return "not_real_cards" if verb in (Verb.MISTAKE, Verb.LEVEL_COMPLETE, Verb.TURN_OVER, Verb.CORRECT) else None
+
+    def has_enough_players(self, live: Live) -> bool:
+        return bool(live.state.last_deck) or _are_enough(_here(live))
 
     def is_deserted(self, live: Live) -> bool:
         return not any(map(live.is_here, live.people()))
@@ -107,15 +110,25 @@ def gather(live: Live, fewest: int = FEWEST_PLAYERS) -> None:
     """Seat everyone who is here, as far as there is room. Those who are away wait on the bench."""
     state = live.state
     everyone = (*state.seats, *state.bench)
-    here = [seat for seat in everyone if live.is_here(seat) and not (state.lesson and seat.id == state.lesson.bot)]
+    here = _here(live)
     chosen = sorted(here, key=lambda seat: seat.bot)[: most_players(state.house_rules)]
-    if len(chosen) < fewest or all(seat.bot for seat in chosen):
+    if not _are_enough(chosen, fewest):
         raise Refused("too_few")
     seats: list[Seat] = []
     for seat in here:
         if seat in chosen:
             seats.append(replace(seat, name=names.told_apart(seat.name, (other.name for other in seats))))
     live.change(seats=tuple(seats), bench=tuple(seat for seat in everyone if seat not in chosen and not seat.bot))
+
+
+def _here(live: Live) -> list[Seat]:
+    state = live.state
+    everyone = (*state.seats, *state.bench)
+    return [seat for seat in everyone if live.is_here(seat) and not (state.lesson and seat.id == state.lesson.bot)]
+
+
+def _are_enough(seats: list[Seat], fewest: int = FEWEST_PLAYERS) -> bool:
+    return len(seats) >= fewest and not all(seat.bot for seat in seats)
 
 
 def deal_to_seats(live: Live, house_rules: frozenset[HouseRule]) -> Game:

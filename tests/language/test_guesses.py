@@ -1,0 +1,93 @@
+"""What the sentence encoder adds. How often it is right is for `benchmarks.understanding`."""
+
+import shutil
+
+import pytest
+
+from tests.support.speech import MODELS
+from tests.support.table import Party
+from tests.support.talk import Talk, comprehension
+from voicemind import language
+from voicemind.commands import Intent, Verb
+from voicemind.errors import Problem
+from voicemind.hearing.context import Context
+from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.model import ENCODER, cache_file, load_examples
+from voicemind.table.view import Ask, Phase
+
+pytestmark = pytest.mark.slow
+
+LOBBY, FOCUS, PLAYING = (Context(phase, names=("Ana", "Bo")) for phase in (Phase.LOBBY, Phase.FOCUS, Phase.PLAYING))
+VOTE = Context(Phase.ASKING, Ask.SHURIKEN)
+
+
+def understood(text, context):
+    return comprehension(encoder=True).typed(text, context).intents
+
+
+@pytest.mark.parametrize("frame", ["{}", "Um, {}, please?", "Okay so {}, thanks", "Hey voicemind, {}"])
+@pytest.mark.parametrize(
+    ("text", "context", "intent"),
+    [
+        ("is it time for a star", PLAYING, Intent(Verb.SHURIKEN)),
+        ("bear with us", PLAYING, Intent(Verb.REFOCUS)),
+        ("let's have a game then", LOBBY, Intent(Verb.START)),
+        ("how are we doing for lives", FOCUS, Intent(Verb.STATUS, topic="lives")),
+        ("could we get a couple of bots in", LOBBY, Intent(Verb.ADD_BOT, 2)),
+        ("there are only two of us so put a bot in", LOBBY, Intent(Verb.ADD_BOT)),
+        ("we've brought real cards for the four of us", LOBBY, Intent(Verb.DECK, 4)),
+        ("Bo is good to go now", FOCUS, Intent(Verb.READY, names=("Bo",))),
+        ("we're all set to go now", FOCUS, Intent(Verb.READY, together=True)),
+        ("what's the star for", FOCUS, Intent(Verb.RULES, topic="shuriken")),
+    ],
+)
+def test_a_sentence_is_understood_with_any_fillers(frame, text, context, intent):
+    [got] = understood(frame.format(text), context)
+    assert (got, got.unconfirmed) == (intent, False)
+
+
+def test_the_moment_decides_between_meanings():
+    assert [understood("off we go", context)[0].verb for context in (LOBBY, FOCUS)] == [Verb.START, Verb.READY]
+
+
+def test_an_unmistakable_command_at_the_wrong_moment_is_told_why_not():
+    talk = Talk(Party("Ana", "Ben"), encoder=True)
+    assert talk.says("is it time for a star") == ["There is no game yet. Say: start game."]
+
+
+def test_a_guess_in_a_vote_is_only_asked_about():
+    [intent] = understood("I think a star would be wise here", VOTE)
+    assert (intent.verb, intent.unconfirmed) == (Verb.YES, True)
+
+
+@pytest.mark.parametrize("context", [LOBBY, FOCUS, PLAYING, VOTE])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I had forty-one!",
+        "here comes my 41",
+        "lovely weather",
+        "주말에 뭐 해",
+        "مرحبا بكم",
+        "🙂",
+        "a" * 4096,
+        "start " * 680,
+    ],
+    ids=lambda text: text[:16],
+)
+def test_talk_any_script_and_any_length_give_nothing(text, context):
+    assert understood(text, context) == ()
+
+
+def test_a_damaged_cache_is_made_again_and_a_damaged_encoder_is_named(tmp_path):
+    english = language.load()
+    few = {"start": ["let's have a game"], "refocus": ["bear with us"], "talk": ["pass the salt"]}
+    book = Phrasebook(language.Language("en", {**english.data, "examples": few}))
+    folder = shutil.copytree(ENCODER.obtain(MODELS, print), tmp_path / ENCODER.name)
+    cache_file(folder, book.language).write_bytes(b"half")
+    first, again = (load_examples(folder, book).scores(["bear", "with", "me"]) for _ in range(2))
+    assert (max(first, key=first.get), again) == ("refocus", first)
+    assert list(folder.glob("examples-*")) == [cache_file(folder, book.language)]
+    (folder / "onnx" / "model_quantized.onnx").write_bytes(b"half")
+    with pytest.raises(Problem, match="is damaged. `voicemind models remove all-MiniLM-L6-v2`"):
+        load_examples(folder, book)
