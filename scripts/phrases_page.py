@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from voicemind import language as languages
@@ -15,12 +16,13 @@ _TOP = """\
 
 <!-- Generated from voicemind/language/*.toml by `python -m scripts.phrases_page`. -->
 
-Say a phrase by itself. Inside a longer sentence it is talk, and the hub stays out of it: "forty-one" lays a card, and
-"I had forty-one!" does not. Typed lines take the same phrases, in any case, with any punctuation, in digits or words.
+These are the wordings that the hub never has to [guess](talking.md) at. Only they can lay a card, or spend or end
+something: "forty-one" lays a card, and "I had forty-one!" does not. Type them in any case, in digits or words.
 [Playing](playing.md) says when each command applies, and [Settings](settings.md) how to add phrases of your own
 under the names in the first column.
 
-Words in `[ ]` may be left out, and `/` parts the choices. `{card}` is 1 to 100, and `{players}` 2 to 6.
+Words in `[ ]` may be left out, and `/` parts the choices. `{card}` is 1 to 100, `{players}` 2 to 6, `{count}` 1 to 5, and
+`{name}` a seated player. A reply counts only at its moment, and several may be strung together.
 """
 
 
@@ -38,6 +40,13 @@ def _section(language: Language) -> Iterator[str]:
     for place in ("before", "after"):
         words = ", ".join(data.get("hearing", {}).get(place, []))
         yield f"- May come {place} any phrase: the hub's name (`wake`){words and ', '}{words}."
+    fillers = ", ".join(_shown(filler, language) for filler in data["understanding"]["fillers"])
+    yield f"- May come anywhere, except with a card: {fillers}.\n"
+    yield "| Moment | Command | Replies |\n|---|---|---|"
+    for moment, replies in data["replies"].items():
+        for name, entry in replies.items():
+            templates = chain.from_iterable(entry.values()) if isinstance(entry, dict) else entry
+            yield f"| {moment} | {name} | {'<br>'.join(_shown(template, language) for template in templates)} |"
     yield ""
 
 

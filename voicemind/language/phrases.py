@@ -44,6 +44,7 @@ class Phrasebook:
         self._pointed = frozenset(hearing.get("pointed", ()))
         self.decoys: tuple[str, ...] = tuple(hearing.get("decoys", ()))
         self.prompt: str = hearing.get("prompt", "")
+        self.sentence_prompt: str = hearing.get("sentence_prompt", self.prompt)
         self.sound_alikes: Mapping[str, Sequence[str]] = language.data.get("sound_alikes", {})
         self.numbers = Numbers(language)
         self._ways = {card: (*self.numbers.names(card), *self.numbers.spelled_out(card)) for card in CARDS}

@@ -15,12 +15,14 @@ from voicemind.hearing.phonemes.scores import PhraseTree, likeliest_sounds
 from voicemind.hearing.recognizer import Meaning, gist
 from voicemind.hearing.trained import Floats
 from voicemind.hearing.whisper.matcher import Matcher
-from voicemind.hearing.whisper.model import WhisperModel, levelled
+from voicemind.hearing.whisper.model import WhisperGuess, WhisperModel, levelled
 from voicemind.language.phrases import Phrasebook
 
 _SHORTLIST = 24  # Phrases.
 _MOST_LOST = 5  # Phonemes of a phrase that the head may have missed.
 _BEAMS = 5
+_SOUNDS_A_TOKEN = 2.3
+_MOST_NAME_WORDS = 6
 _LEAD, _TAIL, _LEAST_WINDOW = 0.5, 1.5, 4.0  # Seconds. With less silence around the speech, the decoder repeats itself.
 
 
@@ -45,6 +47,7 @@ class Evidence:
     collision: float  # The log odds that two calls overlap.
     looks: tuple[Floats, ...] = field(repr=False)  # The head's probabilities of each phoneme at each moment.
     talk: Candidate | None = None  # The decoder's guesses that are no command, once it has been asked.
+    transcript: WhisperGuess | None = None  # The likeliest of those, with the probability of all that spell it.
 
 
 class Witnesses:
@@ -64,10 +67,13 @@ class Witnesses:
         moments, collision = self._head(encode(self._model, speech))
         return self._scored((moments,), collision, names)
 
-    def ask_decoder(self, speech: Samples, first: Evidence, names: Sequence[str] = ()) -> Evidence:
+    def ask_decoder(
+        self, speech: Samples, first: Evidence, names: Sequence[str] = (), *, sentence: bool = False
+    ) -> Evidence:
         """Add the decoder's guesses, each checked by the head. They may be sentences that no list holds.
 
         The decoder needs a wider window. The head reads that too, since it errs differently there, and costs little.
+        For a `sentence`, which is like no phrase, it is prompted with the words of table talk and may write more.
         """
         seconds = len(speech) / HEARING_RATE
         sound = np.pad(levelled(speech), (round(_LEAD * HEARING_RATE), 0))
@@ -75,7 +81,11 @@ class Witnesses:
         again, _ = self._head(frames(encoded, _LEAD, len(speech)))
         evidence = self._scored((*first.looks, again), first.collision, names)
         tokens = 3 + int(seconds * self._book.language.data["hearing"]["tokens_a_second"])
-        guesses = self._model.guesses(encoded, self._book.prompt, _BEAMS, tokens)
+        prompt = self._book.prompt
+        if sentence:
+            prompt = " ".join(self._book.words(" ".join(names))[:_MOST_NAME_WORDS] + [self._book.sentence_prompt])
+            tokens = max(tokens, 3 + int(evidence.sounds / _SOUNDS_A_TOKEN))
+        guesses = self._model.guesses(encoded, prompt, _BEAMS, tokens)
         texts = [self._matcher.once(guess.text) for guess in guesses]
         heads = _mean(PhraseTree([*map(self._sounds, texts)]), evidence.looks)
         written = [
@@ -84,7 +94,15 @@ class Witnesses:
         ]
         pooled = _pooled([*evidence.commands, *written], max)
         talk = next((one for one in pooled if not one.meaning), Candidate((), texts[0], 0, 0))
-        return replace(evidence, commands=tuple(one for one in pooled if one.meaning), talk=talk)
+        commands = tuple(one for one in pooled if one.meaning)
+        return replace(evidence, commands=commands, talk=talk, transcript=self._transcript(written))
+
+    def _transcript(self, written: Sequence[Candidate]) -> WhisperGuess | None:
+        alike = defaultdict(list)
+        for one in (one for one in written if not one.meaning):
+            alike["".join(self._book.words(one.text))].append(one)
+        guesses = (WhisperGuess(some[0].text, sum(one.decoder for one in some)) for some in alike.values())
+        return max(guesses, key=lambda guess: guess.probability, default=None)
 
     def _scored(self, looks: tuple[Floats, ...], collision: float, names: Sequence[str]) -> Evidence:
         heard = [*map(likeliest_sounds, looks)]

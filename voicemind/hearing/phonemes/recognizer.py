@@ -7,7 +7,7 @@ import numpy as np
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.phonemes.evidence import Witnesses
-from voicemind.hearing.phonemes.verdict import Thresholds, verdict
+from voicemind.hearing.phonemes.verdict import Thresholds, is_like_no_phrase, verdict
 from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.trained import EAR
 from voicemind.hearing.whisper.model import WhisperModel
@@ -34,5 +34,6 @@ class PhonemeRecognizer:
             return Reading()
         evidence = self._witnesses.ask_head(speech, context.names)
         while (reading := verdict(evidence, context, self._thresholds)) is None:
-            evidence = self._witnesses.ask_decoder(speech, evidence, context.names)
+            sentence = is_like_no_phrase(evidence, context, self._thresholds)
+            evidence = self._witnesses.ask_decoder(speech, evidence, context.names, sentence=sentence)
         return reading

@@ -36,7 +36,12 @@ class Examples:
         self._encoder = Encoder(folder)
         self._any_name: str = data["understanding"]["any_name"]
         self._meanings: list[str] = list(data["examples"])
-        examples = [(name, sentences.written(text)) for name, texts in data["examples"].items() for text in texts]
+        self._before, self._after = (
+            {"".join(phrasebook.words(one)) for one in some} for some in (phrasebook.before, phrasebook.after)
+        )
+        examples = [
+            (name, self._bare(sentences.written(text))) for name, texts in data["examples"].items() for text in texts
+        ]
         self._count = len(examples)
         holders = defaultdict(list)
         for row, (_, words) in enumerate(examples):
@@ -55,9 +60,18 @@ class Examples:
 
     def scores(self, words: Sequence[str]) -> dict[str, float]:
         """Return the score of each key under [examples]: near 1 for a close match, and near 0 for none."""
+        words = self._bare(words)
         return dict(
             zip(self._meanings, (self._likeness(self._encode(words), words) @ self._weights).tolist(), strict=True)
         )
+
+    def _bare(self, words: Sequence[str]) -> Sequence[str]:
+        """Return the words without an "okay" or a "please" at either end, which would make unlike sentences alike."""
+        while len(words) > 1 and words[0] in self._before:
+            words = words[1:]
+        while len(words) > 1 and words[-1] in self._after:
+            words = words[:-1]
+        return words
 
     def _encode(self, words: Sequence[str]) -> Vectors:
         return self._encoder.encode([self._any_name if word == NAME else word for word in words])
