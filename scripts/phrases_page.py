@@ -21,8 +21,8 @@ something: "forty-one" lays a card, and "I had forty-one!" does not. Type them i
 [Playing](playing.md) says when each command applies, and [Settings](settings.md) how to add phrases of your own
 under the names in the first column.
 
-Words in `[ ]` may be left out, and `/` parts the choices. `{card}` is 1 to 100, `{players}` 2 to 6, `{count}` 1 to 5, and
-`{name}` a seated player. A reply counts only at its moment, and several may be strung together.
+Words in `[ ]` may be left out, and `/` parts the choices. `{card}` is 1 to 100, `{players}` 2 to 6, `{count}` 1 to 5,
+and `{name}` a seated player. A reply counts only at its moment, and several may be strung together.
 """
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.narration import said
+from tests.support.evening import GUESSABLE
+from tests.support.narration import narrator, said
 from tests.support.table import Party
 from voicemind import language
 from voicemind.commands import Place, Risk, Verb
@@ -10,6 +11,7 @@ from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
 from voicemind.table.actions import requests
 from voicemind.table.actions.permissions import ACTIONS
+from voicemind.table.events import Guessed
 
 each_language = pytest.mark.parametrize("code", language.codes())
 
@@ -42,6 +44,13 @@ def test_every_spoken_command_has_a_phrase_and_no_other_has(code):
 def test_every_command_in_help_has_a_phrase_to_suggest(code):
     suggested = {verb for verb in Verb if verb.row.help} - {Verb.CARD}  # A card is its number.
     assert suggested - language.load(code).data["suggest"].keys() == set()
+
+
+def test_every_command_that_may_be_guessed_can_be_asked_about():
+    for intent in (intent for intent in GUESSABLE if intent.verb.row.risk is not Risk.NONE):
+        party = Party("Ana", "Ben")
+        [_, question] = narrator().narrate([Guessed(intent)], party.view())
+        assert question.text.startswith("Did you mean: ")
 
 
 @each_language

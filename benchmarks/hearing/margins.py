@@ -16,10 +16,16 @@ from tests.support.speech import CLEAR, MODELS, clearly
 from voicemind import language
 from voicemind.audio.blocks import resampler
 from voicemind.audio.sound import HEARING_RATE, Samples
+from voicemind.cli.hear.answers import comprehension
 from voicemind.hearing.choice import open_recognizer
+from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.detector import FRAME
 from voicemind.hearing.listener import listen_to
 from voicemind.language.phrases import Phrasebook
+from voicemind.table.view import Ask, Awaited, Phase
+
+# A phrase is heard at the first of these at which the hub would act on it.
+_MOMENTS = (ANY_MOMENT, Context(Phase.ASKING, Ask.SHURIKEN), Context(Phase.LOBBY, offer=Awaited.HOW_MANY))
 
 
 def variations(speech: Samples, count: int) -> Iterator[Samples]:
@@ -46,12 +52,21 @@ def main(tries: int, only: str | None) -> None:
         if only not in (None, phrasebook.language.code):
             continue
         recognizer = open_recognizer(name, phrasebook, models=MODELS, data=None, model=model, report=print)
+        words = comprehension(phrasebook, MODELS)
         for phrase in phrases:
+            meant, moment = next(
+                (meant, one)
+                for one in _MOMENTS
+                if (meant := words.typed(phrase, one).intents) and not meant[0].unconfirmed
+            )
             heard = [
-                [(one.intents, one.doubtful) for one in listen_to([sound], recognizer)]
+                [
+                    (one.intents, one.doubtful or any(intent.unconfirmed for intent in one.intents))
+                    for one in listen_to([sound], recognizer, None, moment, words.spoken)
+                ]
                 for sound in variations(say(phrase), tries)
             ]
-            right = heard.count([(phrasebook.parse(phrase), False)])
+            right = heard.count([(meant, False)])
             marginal |= right < tries
             print(f"| {phrase} | {right} |", flush=True)
     raise SystemExit(marginal)

@@ -66,18 +66,17 @@ def record(sayings: Sequence[Saying], models: Path, folder: Path) -> list[Path]:
 
 
 def answers(sayings: Sequence[Saying], models: Path, count: int) -> dict[str, str]:
-    """Ask a real hub questions aloud, and time its answers. Then compare its memory with a hub's that has no encoder."""
+    """Ask a real hub questions aloud, and time its answers. Then compare its memory with a hub that has no encoder."""
     asking = {str(verb) for verb in Verb if verb.row.risk is Risk.NONE} - {Verb.REPEAT}
     questions = [one for one in sayings if one.meaning.partition(":")[0] in asking]
     chosen = [questions[index] for index in np.random.default_rng(0).permutation(len(questions))[:count]]
-    delays, memory = _run(models, list(voiced(chosen, models)), {})
+    sounds = list(voiced(chosen, models))
+    delays, memory = _run(models, sounds, {})
     with tempfile.TemporaryDirectory() as bare:
         for model in models.absolute().iterdir():
             if model.name not in (ENCODER.name, ".partial"):
                 Path(bare, model.name).symlink_to(model)
-        _, without = _run(
-            Path(bare), list(voiced(chosen[:5], models)), {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"}
-        )
+        _, without = _run(Path(bare), sounds, {"HF_ENDPOINT": f"http://127.0.0.1:{free_port()}"})
     return {
         "Questions answered aloud": f"{len(delays)} of {len(chosen)}",
         "End of the sentence to the answer's first sound, median": f"{np.median(delays) * 1000:.0f} ms",

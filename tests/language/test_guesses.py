@@ -8,11 +8,13 @@ from tests.support.speech import MODELS
 from tests.support.table import Party
 from tests.support.talk import Talk, comprehension
 from voicemind import language
-from voicemind.commands import Intent, Verb
+from voicemind.commands import Certainty, Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.context import Context
+from voicemind.hearing.recognizer import Reading
 from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.model import ENCODER, cache_file, load_examples
+from voicemind.language.understanding.reader import Clarity
 from voicemind.table.view import Ask, Phase
 
 pytestmark = pytest.mark.slow
@@ -48,6 +50,26 @@ def test_a_sentence_is_understood_with_any_fillers(frame, text, context, intent)
 
 def test_the_moment_decides_between_meanings():
     assert [understood("off we go", context)[0].verb for context in (LOBBY, FOCUS)] == [Verb.START, Verb.READY]
+
+
+def test_an_everyday_word_is_not_taken_for_a_name_that_sounds_like_it():
+    assert understood("all set", Context(Phase.FOCUS, names=("Al", "Bo"))) == (Intent(Verb.READY),)
+
+
+@pytest.mark.parametrize(
+    ("text", "clarity", "certainty"),
+    [
+        ("bear with us", Clarity.FAIR, Certainty.SURE),
+        ("bear with us", Clarity.FAINT, None),
+        ("voice mind bear with us", Clarity.FAINT, Certainty.SURE),
+        ("halt", Clarity.CLEAR, None),
+        ("go on then", Clarity.CLEAR, Certainty.LISTED),
+        ("go on then", Clarity.FAINT, Certainty.SURE),
+    ],
+)
+def test_speech_is_trusted_only_as_far_as_its_words_are_clear(text, clarity, certainty):
+    reading = comprehension(encoder=True).spoken(Reading(text=text, clarity=clarity), VOTE)
+    assert [intent.certainty for intent in reading.intents] == ([certainty] if certainty else [])
 
 
 def test_an_unmistakable_command_at_the_wrong_moment_is_told_why_not():
@@ -89,5 +111,5 @@ def test_a_damaged_cache_is_made_again_and_a_damaged_encoder_is_named(tmp_path):
     assert (max(first, key=first.get), again) == ("refocus", first)
     assert list(folder.glob("examples-*")) == [cache_file(folder, book.language)]
     (folder / "onnx" / "model_quantized.onnx").write_bytes(b"half")
-    with pytest.raises(Problem, match="is damaged. `voicemind models remove all-MiniLM-L6-v2`"):
+    with pytest.raises(Problem, match=r"is damaged\. `voicemind models remove all-MiniLM-L6-v2`"):
         load_examples(folder, book)

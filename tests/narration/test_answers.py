@@ -100,7 +100,8 @@ def test_a_question_about_one_rule_gets_that_rule_alone_even_in_play(question, a
 
 def test_the_rewards_are_told_truly_at_their_limits_and_before_a_game():
     assert Talk(Party.dealt([10], [20], level=9, lives=5)).says("when do we get another life") == [
-        "The next life comes when you clear level 9. But you can hold only 5 lives. There are no more shurikens to earn."
+        "The next life comes when you clear level 9. But you can hold only 5 lives. "
+        "There are no more shurikens to earn."
     ]
     lobby = Talk(Party())
     assert lobby.says("when do we get a star") == ["Levels 3, 6 and 9 earn a life, and levels 2, 5 and 8 a shuriken."]
@@ -125,5 +126,6 @@ def test_talk_less_leaves_the_numbers_mistakes_and_levels_until_talk_more():
         "Level 3.",
     ]
     assert (talk.says("refocus"), talk.says("how many lives")) == ([], ["You have 1 life."])
+    assert talk.says("voice mind, refocus") == ["Okay."]
     talk.says("talk more")
     assert talk.says("refocus") == ["Refocus. Ready when you are."]

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from tests.support.evening import act
-from tests.support.talk import comprehension
 from tests.support.table import Party
+from tests.support.talk import comprehension
 from voicemind import language
 from voicemind.commands import Command, Fact, Rule, Source, Verb
 from voicemind.hearing.context import Context
@@ -118,7 +118,7 @@ def test_every_figure_in_an_answer_agrees_with_the_view(seed):
             continue
         assert figures(answer(party, host, Verb.RULES, Rule.LEVELS)) == [view.levels]
         for reward, level in re.findall(r"next (\w+) comes .*? (\d+)", answer(party, host, Verb.RULES, Rule.REWARDS)):
-            assert [one for one in view.rewards if one >= view.level and view.rewards[one] == reward][0] == int(level)
+            assert min(one for one in view.rewards if one >= view.level and view.rewards[one] == reward) == int(level)
         early = sum(one.how is How.MISTAKE for level in (*game.past, game.level) for one in level.played)
         if view.phase != "playing" and not view.deck and early:
             review = answer(party, host, Verb.REVIEW)

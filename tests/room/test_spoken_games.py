@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.hub import until
+
 pytestmark = pytest.mark.slow
 
 
@@ -44,6 +46,26 @@ def test_a_game_with_real_cards_goes_by_voice_alone_through_a_mistake_and_a_shur
     table.sees(level=3, lives=1, shurikens=1)
     party.say("mistake", "last life")
     table.sees(phase="lost")
+
+
+def test_a_table_talks_to_the_hub_in_its_own_words(start_party):
+    party = start_party()
+    party.say("we have brought our own real cards", "How many are playing")
+    party.say("three of us", "Real cards for 3 players")
+    party.say("how are we doing for lives", "You have 3 lives")
+    party.say("is it time for a star", "Yes or no")
+    party.say("go on then", "Shuriken!")
+
+
+def test_stop_cuts_the_rules_short_even_in_the_lobby(start_party):
+    party = start_party(speed=1)
+    party.recording.wait_for_quiet()
+    since = len(party.recording.samples)
+    party.hub.type("what are the rules")
+    until(lambda: party.recording.loud_seconds(since) > 0.5, "the rules to begin")
+    party.hub.type("stop")
+    party.recording.wait_for_quiet(2)
+    assert party.recording.loud_seconds(since) < 12  # The rules take twice as long.
 
 
 def test_the_hub_obeys_none_of_its_own_suggestions(start_party):

@@ -129,6 +129,15 @@ def test_play_opening_cuts_an_explanation_and_holds_the_next(table):
     assert table.said() == ["Begun.", "Next."]
 
 
+def test_an_interruption_drops_the_explanations_and_keeps_the_news(table):
+    for line in (explanation("Begun. And more."), explanation("Next."), Line("News.")):
+        table.speaker.say(line)
+    table.hear(0.2)
+    table.speaker.stop_explaining()
+    table.hear(3)
+    assert table.said() == ["Begun.", "News."]
+
+
 def test_the_backlog_keeps_the_newest_twelve_and_drops_explanations_first(table):
     names = "ABCDEFGHIJKLM"
     table.speaker.say(Line("Line A."))

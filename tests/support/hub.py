@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
@@ -17,6 +18,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.seeded import DEALS_VARIABLE
+from tests.support.speech import MODELS
+from voicemind import language
+from voicemind.language.understanding.model import ENCODER, cache_file, fit_examples
 
 PATIENCE = 30
 ROOT = Path(__file__).parents[2]
@@ -37,6 +41,14 @@ def until(condition, what="the condition", seconds=PATIENCE):
         assert time.monotonic() < end, f"Gave up waiting for {what() if callable(what) else what}"
         time.sleep(0.01)
     return value
+
+
+@cache
+def _prepare_encoder():
+    """Or else every hub would begin to fetch and fit it, and be stopped half way."""
+    english = language.load()
+    if not cache_file(folder := ENCODER.obtain(MODELS, print), english).is_file():
+        fit_examples(english, folder)
 
 
 class Hub:
@@ -65,6 +77,7 @@ class Hub:
         self.stop()
 
     def start(self):
+        _prepare_encoder()
         self._scratch, self._deals = TemporaryDirectory(), {}
         self._deals_file = Path(self._scratch.name, "deals.json")
         self._deals_file.write_text("{}")

@@ -34,6 +34,11 @@ CLEAR = {
     "level complete": "piper-john",
     "mistake": "piper-john",
     "what level is it": "piper-john",
+    "we have brought our own real cards": "piper-john",
+    "three of us": "piper-ljspeech",
+    "how are we doing for lives": "piper-john",
+    "is it time for a star": "piper-john",
+    "go on then": "piper-john",
 }
 
 

@@ -1,4 +1,4 @@
-"""A `Party` that is talked to in words, as the hub is: with its reader of sentences, its narrator and its invitations."""
+"""A `Party` that is talked to in words, as the hub is: with its reader, its narrator and its invitations."""
 
 from functools import cache
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from voicemind.hearing.context import Context
 from voicemind.hearing.recognizer import Reading
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.reader import Reader, Understood
+from voicemind.language.understanding.reader import Clarity, Reader, Understood
 from voicemind.table.view import Phase
 
 if TYPE_CHECKING:
@@ -42,6 +42,6 @@ class Comprehension:
             reading.intents,
             context.occasion(),
             partial(self._examples, may_wait),
-            clear=reading.clear or bool(reading.intents),
+            Clarity.CLEAR if reading.intents else reading.clarity,
         )
         return replace(reading, intents=intents, addressed=addressed)

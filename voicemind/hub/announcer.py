@@ -60,7 +60,11 @@ class Announcer:
 
     def make_way(self, intents: Sequence[Intent]) -> None:
         """Cut an explanation short for any command, allowed or not. A listener's "yeah" is no interruption."""
-        if self._speaker and any(one.verb is not Verb.YES and one.certainty is not Certainty.LIKELY for one in intents):
+        if self._speaker and any(one.verb is Verb.REFOCUS and not one.unconfirmed for one in intents):
+            self._speaker.hush()  # "Stop" stops any line, even where there is no play to stop.
+        elif self._speaker and any(
+            one.verb is not Verb.YES and one.certainty is not Certainty.LIKELY for one in intents
+        ):
             self._speaker.stop_explaining()
 
     def _collect(self, lines: list[str] | None) -> None:

@@ -22,6 +22,7 @@ from voicemind.table.events import (
     News,
     Notice,
     Nudged,
+    Obeyed,
     Requested,
     RulesChanged,
     Standing,
@@ -67,6 +68,8 @@ class Narrator:
         for event in events:
             beats.extend(self._beats(event, view))
         beats = [beat for beat in beats if not isinstance(beat, Line) or self._is_worth_saying(beat)]
+        if Obeyed() in events and not any(isinstance(beat, Line) for beat in beats):
+            beats.append(self._line("news.noted"))
         self._last_said = [beat for beat in beats if isinstance(beat, Line) and beat.spoken != ""] or self._last_said
         return beats
 

@@ -7,7 +7,7 @@ from voicemind.rules import Refused
 from voicemind.table import late_speech, offers
 from voicemind.table.actions import cards
 from voicemind.table.actions.permissions import ACTIONS, Role, obstacle, role_of, situation
-from voicemind.table.events import Hint, News
+from voicemind.table.events import Hint, Obeyed
 from voicemind.table.live import Live, Sleep
 from voicemind.table.messages import Refusal
 from voicemind.table.view import Awaited, Phase
@@ -36,7 +36,7 @@ def hear(live: Live, heard: Heard) -> None:
 def obey(live: Live, command: Command) -> Refusal | None:
     if not _wake_for(live, command):
         return Refusal("asleep")
-    now, events = situation(live), len(live.events)
+    now = situation(live)
     command = replace(command, intent=now.kind.meant(now, command.intent))
     if (intent := offers.take_answer(live, command)) is None:
         return None
@@ -53,10 +53,10 @@ def obey(live: Live, command: Command) -> Refusal | None:
             live.deferred.setdefault(verb, replace(command, round=None))
         else:
             ACTIONS[verb].handle(live, command)
-            if intent.addressed and len(live.events) == events and verb is not Verb.CARD:
-                live.tell(News.NOTED)
     except Refused as refused:
         return _refuse(live, command, refused.reason)
+    if intent.addressed and verb is not Verb.CARD:  # An answer to a card that is held would give that away.
+        live.emit(Obeyed())
     return None
 
 

@@ -35,7 +35,7 @@ class News(StrEnum):
     CARRY_ON = "carry_on"  # A question got a no.
     QUIT = "quit"
     TURNING = "turning"
-    NOTED = "noted"  # Something was said to the hub that needs no other answer.
+    NOTED = "noted"  # An offer got a no.
     EVERYONE = "everyone"  # Enough voices have been counted.
     ASLEEP = "asleep"
     AWAKE = "awake"
@@ -93,6 +93,11 @@ class Guessed:
 
 
 @dataclass(frozen=True, slots=True)
+class Obeyed:
+    """A command that had the hub's name was carried out. It must be answered, even if it calls for no line."""
+
+
+@dataclass(frozen=True, slots=True)
 class Counted:
     """So many voices have said "ready", or yes to a vote, and that is not enough."""
 
@@ -144,7 +149,7 @@ class Standing(Struct, frozen=True):
     outcome: Literal["won", "lost", "unfinished"]
 
 
-Reply = Requested | Hint | Guessed | Counted
+Reply = Requested | Hint | Guessed | Obeyed | Counted
 Event = rules.Event | Notice | Started | AllReady | Probe | Asked | Reply | Nudged | RulesChanged | Taught | Standing
 
 

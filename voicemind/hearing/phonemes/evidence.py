@@ -15,7 +15,7 @@ from voicemind.hearing.phonemes.scores import PhraseTree, likeliest_sounds
 from voicemind.hearing.recognizer import Meaning, gist
 from voicemind.hearing.trained import Floats
 from voicemind.hearing.whisper.matcher import Matcher
-from voicemind.hearing.whisper.model import WhisperGuess, WhisperModel, levelled
+from voicemind.hearing.whisper.model import WhisperModel, levelled
 from voicemind.language.phrases import Phrasebook
 
 _SHORTLIST = 24  # Phrases.
@@ -47,7 +47,7 @@ class Evidence:
     collision: float  # The log odds that two calls overlap.
     looks: tuple[Floats, ...] = field(repr=False)  # The head's probabilities of each phoneme at each moment.
     talk: Candidate | None = None  # The decoder's guesses that are no command, once it has been asked.
-    transcript: WhisperGuess | None = None  # The likeliest of those, with the probability of all that spell it.
+    transcript: Candidate | None = None  # The likeliest of those, with the probability of all that spell it.
 
 
 class Witnesses:
@@ -83,7 +83,7 @@ class Witnesses:
         tokens = 3 + int(seconds * self._book.language.data["hearing"]["tokens_a_second"])
         prompt = self._book.prompt
         if sentence:
-            prompt = " ".join(self._book.words(" ".join(names))[:_MOST_NAME_WORDS] + [self._book.sentence_prompt])
+            prompt = " ".join([*self._book.words(" ".join(names))[:_MOST_NAME_WORDS], self._book.sentence_prompt])
             tokens = max(tokens, 3 + int(evidence.sounds / _SOUNDS_A_TOKEN))
         guesses = self._model.guesses(encoded, prompt, _BEAMS, tokens)
         texts = [self._matcher.once(guess.text) for guess in guesses]
@@ -97,12 +97,12 @@ class Witnesses:
         commands = tuple(one for one in pooled if one.meaning)
         return replace(evidence, commands=commands, talk=talk, transcript=self._transcript(written))
 
-    def _transcript(self, written: Sequence[Candidate]) -> WhisperGuess | None:
+    def _transcript(self, written: Sequence[Candidate]) -> Candidate | None:
         alike = defaultdict(list)
         for one in (one for one in written if not one.meaning):
             alike["".join(self._book.words(one.text))].append(one)
-        guesses = (WhisperGuess(some[0].text, sum(one.decoder for one in some)) for some in alike.values())
-        return max(guesses, key=lambda guess: guess.probability, default=None)
+        pooled = (replace(some[0], decoder=sum(one.decoder for one in some)) for some in alike.values())
+        return max(pooled, key=lambda one: one.decoder, default=None)
 
     def _scored(self, looks: tuple[Floats, ...], collision: float, names: Sequence[str]) -> Evidence:
         heard = [*map(likeliest_sounds, looks)]

@@ -19,7 +19,7 @@ from voicemind.hearing.context import Context
 from voicemind.hearing.phonemes.evidence import Candidate, Evidence
 from voicemind.hearing.recognizer import UNREAD, Reading, cards_in
 from voicemind.hearing.trained import damaged
-from voicemind.hearing.whisper.model import WhisperGuess
+from voicemind.language.understanding.reader import Clarity
 
 _NOT_NOW = 0.1  # The odds of a command that the table would refuse.
 _MOST_TILT = 4.0  # The most that being due gains on what sounded likeliest. With more, an early 60 would be laid as 16.
@@ -27,7 +27,8 @@ _NAME = 30.0  # The odds of a seated player's name, against any other word.
 _TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, in which "forty" may have lost its "six".
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
-_CLEAR = 0.15  # The decoder's probability for words that are no phrase, above which they may count as a plain reply.
+# For words that are no phrase: the decoder's probability, and the head's log odds a phoneme against its own best.
+_CLEAR, _FAIR, _BORNE_OUT = 0.15, 0.012, -1.7
 _LEAST = 1e-15
 _LEAST_GUESS = 0.003  # The decoder's guesses stop at about this probability.
 
@@ -101,10 +102,8 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
         return Reading(best.meaning, text=best.text)
     if evidence.talk:
         calls = sum(share for share, one in zip(shares, evidence.commands, strict=True) if cards_in(one.meaning))
-        said = evidence.transcript or WhisperGuess(UNREAD, 0)
-        return Reading(
-            doubtful=bool(calls > 0.5), text=said.text if evidence.sounds else "", clear=said.probability > _CLEAR
-        )
+        text = evidence.transcript.text if evidence.transcript else UNREAD
+        return Reading(doubtful=bool(calls > 0.5), text=text if evidence.sounds else "", clarity=_clarity(evidence))
     # A word that is no phrase may still answer a question: "sure".
     if evidence.sounds <= _ONE_WORD and 1 - talk < thresholds.hopeless and not context.awaits_reply:
         return Reading(text=UNREAD if evidence.sounds else "")
@@ -114,6 +113,16 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
 def is_like_no_phrase(evidence: Evidence, context: Context, thresholds: Thresholds) -> bool:
     """Return whether the head alone rules out every listed phrase."""
     return bool(1 - probabilities(evidence, context, thresholds)[-1] < thresholds.hopeless)
+
+
+def _clarity(evidence: Evidence) -> Clarity:
+    """Judge the transcript. A few syllables of other talk are easily written as a command, so they must be clear."""
+    said = evidence.transcript
+    if said is None or _log(said.head, 1e-300) - _log(evidence.free, 1e-300) < _BORNE_OUT * said.sounds:
+        return Clarity.FAINT
+    if said.decoder > _CLEAR:
+        return Clarity.CLEAR
+    return Clarity.FAIR if said.decoder > _FAIR and said.sounds > _LONG else Clarity.FAINT
 
 
 def _prior(candidate: Candidate, context: Context) -> float:

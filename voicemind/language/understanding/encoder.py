@@ -17,6 +17,7 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_cpu_mem_arena, options.log_severity_level = 1, False, 4
+        options.add_session_config_entry("session.disable_prepacking", "1")  # 9 MB less, for a millisecond more.
         try:
             pieces = (folder / VOCABULARY).read_text(encoding="utf-8").splitlines()
             self._ids = {piece: number for number, piece in enumerate(pieces)}

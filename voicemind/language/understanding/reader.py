@@ -7,6 +7,7 @@ table can say why not. What a guess may do is not decided here: see `Intent.unco
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from voicemind.commands import Certainty, Intent, Risk, Verb
@@ -28,6 +29,14 @@ _ONLY_ASKS = 0.0  # Answering a question that nobody asked costs no more than as
 _UNMISTAKABLE = 0.55
 _LEAST = 0.2  # A sentence that is like no example scores little for anything.
 _WHEN_ADDRESSED = 0.3  # The share of talk's score that counts in a sentence with the hub's name.
+
+
+class Clarity(Enum):
+    """How far a recogniser's words can be trusted."""
+
+    FAINT = auto()  # Only with the hub's name, or as an answer.
+    FAIR = auto()  # As a guess.
+    CLEAR = auto()  # As far as a listed phrase.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,22 +75,24 @@ class Reader:
         listed: tuple[Intent, ...],
         occasion: Occasion,
         examples: "Callable[[], Examples | None]",
-        *,
-        clear: bool = True,
+        heard: Clarity | None = None,
     ) -> Understood:
         """Return the commands in a text, in which the caller has found the `listed` phrases.
 
-        `examples` is called only if a guess is needed. Without `clear`, the words themselves are a recogniser's guess.
+        `examples` is called only if a guess is needed. `heard` is None for words that came as text.
         """
         if listed and all(intent.verb in occasion.expected for intent in listed):
             return _understood(listed, occasion.addressed or listed[0].addressed)
         sentence = self._sentences.read(text, occasion.names)
         sentence = replace(sentence, addressed=sentence.addressed or occasion.addressed)
         reply = self._replies.read(sentence.words, occasion.replies)
-        if reply and (reply.verb in occasion.expected or not listed):
-            certainty = Certainty.LISTED if clear else Certainty.SURE
+        credible = sentence.addressed or heard is not Clarity.FAINT
+        # One word that the ear did not know for a phrase is far likelier to be a stray one, or a misheard card.
+        guessable = sentence.addressed or (credible and (heard is None or len(sentence.words) > 1))
+        if reply and (credible or Verb.YES in occasion.expected) and (reply.verb in occasion.expected or not listed):
+            certainty = Certainty.LISTED if heard in (None, Clarity.CLEAR) else Certainty.SURE
             listed = (replace(_said_of(reply, sentence), certainty=certainty),)
-        elif not listed and sentence.words and (known := examples()):
+        elif not listed and sentence.words and guessable and (known := examples()):
             guess = _guess(known.scores(sentence.words), occasion, addressed=sentence.addressed)
             listed = (self._in_detail(guess, sentence),) if guess else ()
         return _understood(listed, sentence.addressed)

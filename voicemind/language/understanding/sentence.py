@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from voicemind.language.phonetics import Phonetics
 from voicemind.language.phrases import Phrasebook
@@ -24,6 +25,7 @@ class Sentences:
         self._endings: Sequence[str] = ("", *phrasebook.language.data["understanding"]["name_endings"])
         spellings = [one for name in phrasebook.name for one in (name, *phrasebook.sound_alikes.get(name, ()))]
         self._own_names = {"".join(phrasebook.words(name)) for name in spellings}
+        self._everyday = set(phrasebook.words(" ".join(chain(*phrasebook.language.data.get("examples", {}).values()))))
 
     def written(self, template: str) -> list[str]:
         """Return the words of a text from the language file, in which {name} stands for any seated player."""
@@ -52,11 +54,15 @@ class Sentences:
         return words
 
     def _marked(self, words: list[str], name: list[str]) -> list[str]:
-        """Return the words with the sign for the name, which a recogniser may have spelled its own way: "Anna's"."""
+        """Return the words with the sign for the name, which a recogniser may have spelled its own way: "Anna's".
+
+        An everyday word must be spelled as the name is, so that "all set" says nothing of Al.
+        """
         sound = self._phonetics.of(name)
         for start in range(len(words) - len(name) + 1) if sound else ():
             end = start + len(name)
             for ending in filter(words[end - 1].endswith, self._endings):
-                if self._phonetics.of([*words[start : end - 1], words[end - 1].removesuffix(ending)]) == sound:
+                said = [*words[start : end - 1], words[end - 1].removesuffix(ending)]
+                if said == name or (words[end - 1] not in self._everyday and self._phonetics.of(said) == sound):
                     return [*words[:start], NAME, *filter(None, [ending]), *words[end:]]
         return words
