@@ -1,11 +1,12 @@
 import threading
+from dataclasses import replace
 from queue import SimpleQueue
 
 import pytest
 
 from tests.hearing.tones import ToneRecognizer, detect, word
 from tests.support.speech import scene, silence
-from voicemind.commands import Heard, Intent, SpeechBegan, Verb
+from voicemind.commands import Certainty, Heard, Intent, SpeechBegan, Verb
 from voicemind.hearing import listener as listening
 from voicemind.hearing.listener import Listener, listen_to
 
@@ -46,6 +47,23 @@ def test_calls_in_quick_succession_all_land(pause):
 
 def test_forty_then_a_mumble_is_doubtful():
     assert [(heard.intents, heard.doubtful) for heard in hear("forty", 0.4, "mumble")] == [((), True), ((), False)]
+
+
+def test_a_guess_at_a_call_and_what_follows_it_does_not_swallow_the_call():
+    def guessing(reading, _context):
+        return (
+            reading if reading.intents else replace(reading, intents=(Intent(Verb.REFOCUS, certainty=Certainty.SURE),))
+        )
+
+    sound = scene(1.0, word("forty"), 0.24, word("blah", 0.95), 1.0)
+    heard = listen_to([sound], ToneRecognizer(), detect, understand=guessing)
+    assert [intent.verb for one in heard for intent in one.intents] == [Verb.CARD, Verb.REFOCUS]
+
+
+def test_the_hubs_name_waits_through_a_comma_for_its_sentence():
+    [named, rest] = hear("voicemind", 0.4, "forty-two")
+    assert (named.intents, named.intents[0].addressed, rest.intents) == ((card(42),), True, ())
+    assert intents("voicemind", 1.0, "forty-two") == [Intent(Verb.WAKE), card(42)]
 
 
 def test_forty_then_talk_or_a_faint_noise_is_forty():

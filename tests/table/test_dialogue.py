@@ -143,6 +143,11 @@ def test_a_command_at_the_wrong_moment_is_told_why_not_unless_friends_say_it_to_
     assert Talk(Party("Ana", "Ben")).says(sentence, after=6) == answer
 
 
+@pytest.mark.parametrize("remark", ["we lost a life", "we messed up", "I agree", "next level"])
+def test_a_remark_that_would_be_a_command_with_real_cards_gets_no_answer_on_phones(remark):
+    assert Talk(Party.playing(*THREE)).says(remark, after=6) == []
+
+
 def test_a_second_we_are_ready_does_not_break_the_silence():
     talk = Talk(Party.dealt(*THREE))
     talk.says("we're ready")
@@ -168,6 +173,7 @@ def test_a_newcomer_may_answer_the_offer_of_a_lesson():
     party = Party("Ana")
     talk = Talk(party, memory=SimpleNamespace(knows=lambda _name: False, broken_by=lambda _standing: None))
     assert talk.first_lines[-1] == "New to the game? Say: teach us."
+    assert [talk.says("yes!", after=0.5), talk.says("okay"), talk.says("I'm in")] == [[], [], []]
     talk.says("yes, I am")
     assert party.view().lesson == "card"
 

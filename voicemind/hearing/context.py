@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from voicemind.commands import Intent, Verb
 from voicemind.language.understanding.reader import Occasion
 from voicemind.rules.progress import CARDS
-from voicemind.table.actions.outlook import might_be_allowed, usually_allowed
+from voicemind.table.actions.outlook import always_final, might_be_allowed, usually_allowed
 from voicemind.table.kinds import calls_follow_pile
 from voicemind.table.view import Ask, Awaited, Phase, View
 
@@ -59,6 +59,11 @@ class Context:
             return True
         return intent.verb in self._answers | might_be_allowed(self.phase, self.question, real_cards=self.real_cards)
 
+    def only_asks(self, intent: Intent) -> bool:
+        """Return whether the table is certain not to act on this guess until it is confirmed."""
+        final = always_final(self.phase, self.question, real_cards=self.real_cards) if self.phase else ()
+        return intent.unconfirmed or (intent.guessed and intent.verb in final)
+
     @property
     def awaits_reply(self) -> bool:
         return self.phase is Phase.ASKING or bool(self._answers)
@@ -73,7 +78,8 @@ class Context:
             return Occasion(replies=(Phase.FOCUS,), names=self.names)
         expected = self._answers | usually_allowed(self.phase, self.question, real_cards=self.real_cards)
         expected |= {Verb.SKIP} if self.lesson else set()
-        moments = (self.offer, self.question, "yes_or_no" if Verb.YES in expected else None, self.phase)
+        any_way = Verb.YES in expected and self.offer is not Awaited.LESSON
+        moments = (self.offer, self.question, "yes_or_no" if any_way else None, self.phase)
         same = {verb: Verb.YES for verb in Verb if verb.value == self.question}  # To ask for it again is to say yes.
         same |= {Verb.NEW_GAME: Verb.START} if Verb.START in expected else {}
         return Occasion(expected, tuple(filter(None, moments)), same, self.names, self.offer is Awaited.SENTENCE)

@@ -22,6 +22,7 @@ _MERE_NOISE = 10.0  # dB below the word before.
 _ONE_WORD = 0.9  # Seconds.
 _CONTEXT = 2 * HEARING_RATE
 _IN_ANY_SENTENCE = {Verb.CARD, Verb.CORRECT, Verb.YES, Verb.NO, Verb.READY}
+_NAME_ALONE = (Intent(Verb.WAKE),)
 _TENS = range(20, 100, 10)
 
 
@@ -39,7 +40,7 @@ class Interpreter:
             case MayHaveEnded(utterance):
                 self._early = utterance, self._read(utterance)
             case GoesOn(utterance):
-                if self._unfinished and not _in_one_breath(self._unfinished[0], utterance):
+                if self._unfinished and not _runs_into(*self._unfinished, utterance):
                     self._release()
             case Ended(utterance):
                 self._ended(utterance)
@@ -86,10 +87,12 @@ class Interpreter:
             return None
         # An unclear word may have been the units, and then the ten would be the wrong card.
         units = bool(cards_in(start.intents)) and not rest.intents and second.ended - second.began <= _ONE_WORD
-        if not units and not _in_one_breath(first, second):
+        if not units and not _runs_into(first, start, second):
             return None
         both = self._recognize(_together(first, second).speech) if second.whole else Reading()
-        if both.intents or both.addressed:
+        # A guess at the two as one sentence must not swallow a card that either of them called.
+        swallows = cards_in(start.intents + rest.intents) and any(intent.guessed for intent in both.intents)
+        if (both.intents or both.addressed) and not swallows:
             return both
         return None if rest.intents or not rest.text else Reading(doubtful=units and cards_in(start.intents)[0] >= 10)
 
@@ -133,6 +136,11 @@ def _in_one_breath(first: Utterance, second: Utterance) -> bool:
     return second.began - first.ended < Silence.BREATH and abs(second.loudness - first.loudness) <= _MERE_NOISE
 
 
+def _runs_into(first: Utterance, start: Reading, second: Utterance) -> bool:
+    """Return whether the second may be the rest of the first one's sentence. People pause after the hub's name."""
+    return _in_one_breath(first, second) or start.intents == _NAME_ALONE
+
+
 def _follows(talk: Utterance, utterance: Utterance) -> bool:
     """Return whether one voice may have said both. Long talk outlasts its utterance, until the silence has settled."""
     soon = not talk.whole or utterance.began - talk.ended <= _REST_OF_A_SENTENCE
@@ -146,4 +154,6 @@ def _patience(reading: Reading) -> float:
         return Silence.SETTLED
     if cards:
         return Silence.COMMA if min(cards) < 10 else 0
-    return Silence.BREATH if reading.intents else Silence.COMMA if reading.addressed else 0
+    if reading.intents == _NAME_ALONE or (reading.addressed and not reading.intents):
+        return Silence.COMMA
+    return Silence.BREATH if reading.intents else 0

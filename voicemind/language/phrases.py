@@ -41,7 +41,7 @@ class Phrasebook:
         self.name: tuple[str, ...] = tuple(self.expand(language.data["phrases"]["wake"]))
         self.before: tuple[str, ...] = (*hearing.get("before", ()), *self.name)
         self.after: tuple[str, ...] = (*hearing.get("after", ()), *self.name)
-        self._pointed = frozenset(hearing.get("pointed", ()))
+        self._pointed: Sequence[str] = hearing.get("pointed", ())
         self.decoys: tuple[str, ...] = tuple(hearing.get("decoys", ()))
         self.prompt: str = hearing.get("prompt", "")
         self.sentence_prompt: str = hearing.get("sentence_prompt", self.prompt)
@@ -195,7 +195,7 @@ class Phrasebook:
         """Yield every phrase that the templates of a command allow, with each number, and what it means."""
         for phrase in self.expand(templates):
             slot = next((slot for slot in SLOTS if slot in phrase), None)
-            pointed = not self._pointed.isdisjoint(phrase.split())
+            pointed = any(f" {words} " in f" {phrase} " for words in self._pointed)
             if slot is None:
                 yield phrase, _intent(name, None, pointed)
                 continue

@@ -11,8 +11,8 @@ from voicemind.table.events import Guessed, Hint, News
 from voicemind.table.live import Live, Offer
 from voicemind.table.view import Awaited, Phase
 
-# Seconds. A yes that began sooner was said before the question had been heard: one more voice, and no answer.
-_TIME_TO_HEAR = 0.8
+# Seconds. A yes that began sooner came before the question was heard: one more voice, or a cheer at being welcomed.
+_TIME_TO_HEAR = {Awaited.EVERYONE: 0.8, Awaited.LESSON: 2.0}
 
 
 def ask_if_meant(live: Live, intent: Intent) -> None:
@@ -44,7 +44,7 @@ def take_answer(live: Live, command: Command) -> Intent | None:
         live.offer(offer.awaited, offer.intent)
         return intent
     live.round.offer = None
-    if offer.awaited is Awaited.SENTENCE:
+    if offer.awaited is Awaited.SENTENCE or (offer.awaited is Awaited.LESSON and intent.guessed):
         return intent
     if offer.awaited is Awaited.HOW_MANY and intent.verb is Verb.CARD:
         return replace(intent, verb=Verb.DECK)
@@ -68,4 +68,4 @@ def _follows(offer: Offer, command: Command) -> bool:
     """Return whether the command was said after the offer, and so may answer it."""
     if command.source is not Source.MICROPHONE or offer.awaited is Awaited.VOICES:
         return True
-    return command.began >= offer.at + (_TIME_TO_HEAR if offer.awaited is Awaited.EVERYONE else 0)
+    return command.began >= offer.at + _TIME_TO_HEAR.get(offer.awaited, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from random import Random
 
-from voicemind.commands import Command, Heard, Source, SpeechBegan
+from voicemind.commands import Command, Heard, Source, SpeechBegan, Verb
 from voicemind.rules import HouseRule, Refused
 from voicemind.rules.progress import most_players
 from voicemind.table import dispatch, offers, view_builder, voices
@@ -133,7 +133,7 @@ class Table:
             case Quiet(opening):
                 focus.quiet(live, opening)
             case Invitation(intent, round=asked_in) if asked_in == live.state.round:
-                live.offer(Awaited.INVITATION, intent)
+                live.offer(Awaited.LESSON if intent.verb is Verb.TEACH else Awaited.NUDGE, intent)
             case Notice():
                 live.emit(message)
         return None

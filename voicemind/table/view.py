@@ -33,7 +33,8 @@ class Awaited(StrEnum):
     MEANT = "did_you_mean"
     EVERYONE = "everyone"  # "Is that everyone?"
     HOW_MANY = "how_many"
-    INVITATION = "invitation"  # "New to the game?" and the like.
+    LESSON = "lesson"  # "New to the game?" It comes while people are saying "okay, I'm in", so it takes fewer replies.
+    NUDGE = "nudge"
     VOICES = "voices"  # Someone has said "ready", and the others may answer "yes".
     SENTENCE = "sentence"  # The hub's name was said alone, so the next sentence is meant for it.
 

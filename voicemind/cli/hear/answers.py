@@ -70,18 +70,16 @@ def answer_lines(lines: Iterable[bytes], understood: Comprehension, open_recogni
         if not (line := raw.removeprefix(BOM_UTF8).strip()):
             continue
         fields: dict[str, object] = {}
-        intents: list[Intent] = []
+        answer: dict[str, list[dict[str, object]]] = {"heard": [], "asks": []}
         error: dict[str, str] = {}
         try:
             fields = decode(line)
-            intents = ear.hear(checked(fields))
+            answer = ear.hear(checked(fields))
         except Problem as problem:
             failed, error = True, {"error": str(problem)}
             warn(f"Error in line {number}: {problem}")
         given = {key: fields[key] for key in ("file", "text") if fields.get(key) is not None}
-        heard = [_fields(intent) for intent in intents if not intent.unconfirmed]
-        asks = [_fields(intent) for intent in intents if intent.unconfirmed]
-        click.echo(json.dumps({**given, "heard": heard, "asks": asks, **error}))
+        click.echo(json.dumps({**given, **answer, **error}))
     return not failed
 
 
@@ -96,11 +94,14 @@ class _LazyEar:
         self._understood = understood
         self._open = open_recognizer
 
-    def hear(self, request: HearRequest) -> list[Intent]:
+    def hear(self, request: HearRequest) -> dict[str, list[dict[str, object]]]:
         """Return the commands that the hub would act on or ask about. It asks nothing in open play."""
         context = request.context()
-        allowed = filter(context.allows, self._commands(request, context))
-        return [intent for intent in allowed if not (intent.unconfirmed and context.phase is Phase.PLAYING)]
+        allowed = [*filter(context.allows, self._commands(request, context))]
+        return {
+            "heard": [_fields(one) for one in allowed if not context.only_asks(one)],
+            "asks": [_fields(one) for one in allowed if context.only_asks(one) and context.phase is not Phase.PLAYING],
+        }
 
     def _commands(self, request: HearRequest, context: Context) -> Sequence[Intent]:
         if request.file is None:

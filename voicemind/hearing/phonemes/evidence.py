@@ -22,7 +22,6 @@ _SHORTLIST = 24  # Phrases.
 _MOST_LOST = 5  # Phonemes of a phrase that the head may have missed.
 _BEAMS = 5
 _SOUNDS_A_TOKEN = 2.3
-_MOST_NAME_WORDS = 6
 _LEAD, _TAIL, _LEAST_WINDOW = 0.5, 1.5, 4.0  # Seconds. With less silence around the speech, the decoder repeats itself.
 
 
@@ -83,7 +82,8 @@ class Witnesses:
         tokens = 3 + int(seconds * self._book.language.data["hearing"]["tokens_a_second"])
         prompt = self._book.prompt
         if sentence:
-            prompt = " ".join([*self._book.words(" ".join(names))[:_MOST_NAME_WORDS], self._book.sentence_prompt])
+            spelled = (" ".join(self._book.words(name)).title() for name in names if name.isascii())
+            prompt = ", ".join([self._book.sentence_prompt, *spelled])
             tokens = max(tokens, 3 + int(evidence.sounds / _SOUNDS_A_TOKEN))
         guesses = self._model.guesses(encoded, prompt, _BEAMS, tokens)
         texts = [self._matcher.once(guess.text) for guess in guesses]

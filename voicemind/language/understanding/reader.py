@@ -34,7 +34,7 @@ _WHEN_ADDRESSED = 0.3  # The share of talk's score that counts in a sentence wit
 class Clarity(Enum):
     """How far a recogniser's words can be trusted."""
 
-    FAINT = auto()  # Only with the hub's name, or as an answer.
+    FAINT = auto()  # Only with the hub's name, or as a reply that answers a question or names a player.
     FAIR = auto()  # As a guess.
     CLEAR = auto()  # As far as a listed phrase.
 
@@ -89,7 +89,8 @@ class Reader:
         credible = sentence.addressed or heard is not Clarity.FAINT
         # One word that the ear did not know for a phrase is far likelier to be a stray one, or a misheard card.
         guessable = sentence.addressed or (credible and (heard is None or len(sentence.words) > 1))
-        if reply and (credible or Verb.YES in occasion.expected) and (reply.verb in occasion.expected or not listed):
+        may_reply = credible or sentence.names or Verb.YES in occasion.expected
+        if reply and may_reply and (reply.verb in occasion.expected or not listed):
             certainty = Certainty.LISTED if heard in (None, Clarity.CLEAR) else Certainty.SURE
             listed = (replace(_said_of(reply, sentence), certainty=certainty),)
         elif not listed and sentence.words and guessable and (known := examples()):

@@ -34,7 +34,7 @@ class Replies:
         self._listed = {one: intent for one, intent in phrasebook.keys.items() if intent.verb.row.number != "card"}
         self._by_moment = {
             moment: {
-                key(phrase): intent
+                key(phrase): replace(intent, pointed=False)  # At any other moment these are talk.
                 for name, templates in replies.items()
                 for phrase, intent in numbered(phrasebook, name, templates)
             }

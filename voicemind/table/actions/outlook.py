@@ -13,20 +13,29 @@ from voicemind.table.view import Ask, Phase
 @cache
 def might_be_allowed(phase: Phase, ask: Ask | None, *, real_cards: bool) -> frozenset[Verb]:
     """Return the spoken commands that some table in this phase would take. While asking, None is any question."""
-    return _allowed(phase, ask, real_cards=real_cards, unusual=True)
+    return _allowed(_situations(phase, ask, real_cards=real_cards))
 
 
 @cache
 def usually_allowed(phase: Phase, ask: Ask | None, *, real_cards: bool) -> frozenset[Verb]:
     """Return those of them that need no lesson, no deserted table and no restart: "let's go" in a focus is no start."""
-    return _allowed(phase, ask, real_cards=real_cards, unusual=False)
+    situations = _situations(phase, ask, real_cards=real_cards)
+    return _allowed([now._replace(lesson=False, deserted=False, resumed=False) for now in situations])
 
 
-def _allowed(phase: Phase, ask: Ask | None, *, real_cards: bool, unusual: bool) -> frozenset[Verb]:
+@cache
+def always_final(phase: Phase, ask: Ask | None, *, real_cards: bool) -> frozenset[Verb]:
+    """Return the commands whose action is `final` at every table in this phase."""
+    situations = _situations(phase, ask, real_cards=real_cards)
+    return frozenset(verb for verb in Verb if all(map(ACTIONS[verb].final, situations)))
+
+
+def _situations(phase: Phase, ask: Ask | None, *, real_cards: bool) -> list[Situation]:
     asks: list[Ask | None] = [None] if phase is not Phase.ASKING else [ask] if ask else [*Ask]
-    situations = [now for one in asks for now in _extremes(phase, one, real_cards=real_cards)]
-    if not unusual:
-        situations = [now._replace(lesson=False, deserted=False, resumed=False) for now in situations]
+    return [now for one in asks for now in _extremes(phase, one, real_cards=real_cards)]
+
+
+def _allowed(situations: list[Situation]) -> frozenset[Verb]:
     allowed = {verb for verb in Verb if _each_need_can_be_met(verb, situations)}
     return frozenset(
         verb for verb in Verb if any(now.kind.meant(now, Intent(verb)).verb in allowed for now in situations)
