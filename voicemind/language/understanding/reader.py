@@ -39,6 +39,10 @@ class Clarity(Enum):
     CLEAR = auto()  # As far as a listed phrase.
 
 
+# Added to talk's score. Most of what a microphone hears is talk, and its words may be wrong.
+_OVERHEARD: Mapping[Clarity | None, float] = {Clarity.CLEAR: 0.1, Clarity.FAIR: 0.25}
+
+
 @dataclass(frozen=True, slots=True)
 class Occasion:
     """What the table is doing when a sentence is said."""
@@ -94,7 +98,7 @@ class Reader:
             certainty = Certainty.LISTED if heard in (None, Clarity.CLEAR) else Certainty.SURE
             listed = (replace(_said_of(reply, sentence), certainty=certainty),)
         elif not listed and sentence.words and guessable and (known := examples()):
-            guess = _guess(known.scores(sentence.words), occasion, addressed=sentence.addressed)
+            guess = _guess(known.scores(sentence.words), occasion, heard, addressed=sentence.addressed)
             listed = (self._in_detail(guess, sentence),) if guess else ()
         return _understood(listed, sentence.addressed)
 
@@ -106,8 +110,8 @@ class Reader:
         return _said_of(replace(guess, number=next(counts, None), together=together), sentence)
 
 
-def _guess(scores: Mapping[str, float], occasion: Occasion, *, addressed: bool) -> Intent | None:
-    talk = scores[TALK] * (_WHEN_ADDRESSED if addressed else 1)
+def _guess(scores: Mapping[str, float], occasion: Occasion, heard: Clarity | None, *, addressed: bool) -> Intent | None:
+    talk = scores[TALK] * _WHEN_ADDRESSED if addressed else scores[TALK] + _OVERHEARD.get(heard, 0)
     meanings: dict[Intent, float] = {}
     for name in scores.keys() - {TALK}:
         intent = replace(MEANINGS[name], verb=occasion.same.get(MEANINGS[name].verb, MEANINGS[name].verb))
