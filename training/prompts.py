@@ -62,7 +62,7 @@ def _call(random: Random) -> str:
 
 
 def _command(random: Random) -> str:
-    wanted = _MAIN_VERBS if random.random() < 0.45 else set(Verb) - {Verb.CARD, Verb.CORRECT}
+    wanted = _MAIN_VERBS if random.random() < 0.45 else {verb for verb in Verb if not verb.takes_card}
     ways = _phrases()[pick(random, [intent for intent in _phrases() if intent.verb in wanted])]
     return min(pick(random, ways), pick(random, ways), key=len)  # People prefer the short ways.
 

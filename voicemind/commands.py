@@ -89,6 +89,7 @@ class Row:
     named: bool = False  # It takes the socket's `name`.
     spoken: bool = True  # False for what speaks for one phone, since the hub cannot tell who spoke.
     plural: bool = False  # It also has phrases that speak for the whole table, such as "we're ready".
+    reported: bool = False  # With real cards several people may report it, so it has phrases for "another" one.
     wakes: bool = False  # A hub that is asleep hears it, and wakes.
     of_round: bool = False  # Its meaning depends on the round in which it was said: see `table/late_speech.py`.
 
@@ -107,7 +108,7 @@ class Verb(StrEnum):
     READY = "ready", Row(Risk.REVERSIBLE, Place.OWN, help=40, plural=True, of_round=True)
     CARD = "card", Row(Risk.FINAL, Place.OWN, help=50, number="card", of_round=True)  # The socket calls it "play".
     REFOCUS = "refocus", Row(Risk.REVERSIBLE, Place.OWN, help=120)  # Also "stop" and "wait".
-    SHURIKEN = "shuriken", Row(Risk.REVERSIBLE, Place.OWN, help=130, of_round=True)
+    SHURIKEN = "shuriken", Row(Risk.REVERSIBLE, Place.OWN, help=130, reported=True, of_round=True)
     YES = "yes", Row(Risk.FINAL, Place.OWN, help=10, plural=True, of_round=True)
     NO = "no", Row(Risk.REVERSIBLE, Place.OWN, help=20, of_round=True)
 
@@ -138,15 +139,20 @@ class Verb(StrEnum):
     WAKE = "wake", Row(Risk.REVERSIBLE, Place.VOICE, wakes=True)
 
     DECK = "deck", Row(Risk.REVERSIBLE, Place.OWN, number="players", optional=True, wakes=True)  # Real cards.
-    MISTAKE = "mistake", Row(Risk.FINAL, Place.OWN, help=100)
-    LEVEL_COMPLETE = "level_complete", Row(Risk.FINAL, Place.OWN, help=110)
+    MISTAKE = "mistake", Row(Risk.FINAL, Place.OWN, help=100, reported=True)
+    LEVEL_COMPLETE = "level_complete", Row(Risk.FINAL, Place.OWN, help=110, reported=True)
     TURN_OVER = "turn_over", Row(Risk.FINAL, Place.OWN, help=90)
     CORRECT = "correct", Row(Risk.FINAL, Place.OWN, number="card")  # "No, thirteen."
+    HAD = "had", Row(Risk.REVERSIBLE, Place.OWN, number="card")  # "Stop, I had thirty." In any doubt it asks first.
 
     LEAVE = "leave", Row(Risk.FINAL, Place.OWN, spoken=False)
     CLAIM = "claim", Row(Risk.REVERSIBLE, Place.OWN, number="seat", spoken=False)  # A new phone asks for a seat.
     RENAME = "rename", Row(Risk.REVERSIBLE, Place.OWN, named=True, spoken=False)
     EYES_FREE = "eyes_free", Row(Risk.REVERSIBLE, Place.OWN, switch=True, spoken=False)
+
+    @property
+    def takes_card(self) -> bool:
+        return self.row.number == "card"
 
     @property
     def message_type(self) -> str:
@@ -162,6 +168,7 @@ class Intent:
     topic: str | None = None
     on: bool = True
     together: bool = False  # Said in the plural ("we're ready", "we agree"), so it speaks for the table.
+    another: bool = False  # "Another mistake": it is not the one that the hub has just counted.
     names: tuple[str, ...] = ()  # The seats that it is said of: "Ana is ready". Or a new name.
     addressed: bool = field(default=False, compare=False)  # Said with the hub's name, which wakes it.
     pointed: bool = field(default=False, compare=False)  # Said in words that friends do not use to each other.
@@ -175,6 +182,12 @@ class Intent:
     def unconfirmed(self) -> bool:
         """Whether the hub may only ask about it: it is merely likely, or it is a guess at something final."""
         return self.certainty is Certainty.LIKELY or (self.guessed and self.verb.row.risk is Risk.FINAL)
+
+
+def are_twins(card: int, other: int) -> bool:
+    """Return whether the two are a teen and its ten, such as 16 and 60, which are easily taken for each other."""
+    teen, ten = sorted((card, other))
+    return 13 <= teen <= 19 and ten == 10 * (teen - 10)
 
 
 class Source(StrEnum):
@@ -191,6 +204,7 @@ class Command:
     began: float
     phone: int | None = None  # Who tapped. The hub cannot tell who spoke, and a watcher has none.
     round: int | None = None  # The round of the view that it was made on.
+    connection: int | None = None  # Which one the tap came on. It tells apart those who have no phone.
 
     @property
     def spoken(self) -> bool:

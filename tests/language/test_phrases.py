@@ -230,7 +230,7 @@ def test_a_korean_card_may_be_said_twice_or_in_parts():
 def test_every_card_is_understood_as_the_hub_says_it_in_every_phrase_that_takes_one(book):
     pronouncer, one = Pronouncer(book.language), book.spellings(99)[0]
     frames = {phrase: intent.verb for phrase, intent in book.phrases.items() if intent.number == 99 and one in phrase}
-    assert set(frames.values()) == {Verb.CARD, Verb.CORRECT}
+    assert set(frames.values()) == {Verb.CARD, Verb.CORRECT, Verb.HAD}
     for card in range(1, 101):
         [said] = pronouncer.phrases(f"{card}.")
         for frame, verb in frames.items():

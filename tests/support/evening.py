@@ -18,6 +18,7 @@ def act(party, chance):
     number = chance.choice([None, chance.randint(0, 7), chance.randint(1, 100), *hand[:1]])
     topics = [None] * verb.row.optional + list(verb.row.topics)
     intent = {"topic": chance.choice(topics or [None]), "on": chance.random() < 0.7}
+    intent |= {"another": chance.random() < 0.3} if verb.row.reported else {}
     intent |= {"names": (chance.choice(NAMES),)} if verb.row.named else {}
     spoken = Verb.STATUS if not verb.row.spoken else verb
     hands = party.game.hands.values() if party.game else []

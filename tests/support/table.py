@@ -105,9 +105,9 @@ class Party:
             self.welcomes[name] = answer
         return answer
 
-    def tap(self, name, verb, number=None, *, round=None, **intent):
+    def tap(self, name, verb, number=None, *, round=None, connection=None, **intent):
         phone = name and self.phone(name)
-        return self.send(Command(Intent(verb, number, **intent), Source.TAP, self.now, phone, round))
+        return self.send(Command(Intent(verb, number, **intent), Source.TAP, self.now, phone, round, connection))
 
     def play(self, name, card):
         return self.tap(name, Verb.CARD, card)

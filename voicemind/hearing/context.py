@@ -83,9 +83,12 @@ class Context:
         expected |= self.rare
         any_way = Verb.YES in expected and self.offer not in AMID_GREETINGS
         moments = (self.offer, self.question, "yes_or_no" if any_way else None, self.phase)
+        refereeing = ("real_cards",) if self.real_cards and Verb.HAD in expected else ()
         same = {verb: Verb.YES for verb in Verb if verb.value == self.question}  # To ask for it again is to say yes.
         same |= {Verb.NEW_GAME: Verb.START} if Verb.START in expected else {}
-        return Occasion(expected, tuple(filter(None, moments)), same, self.names, self.offer is Awaited.SENTENCE)
+        return Occasion(
+            expected, (*filter(None, moments), *refereeing), same, self.names, self.offer is Awaited.SENTENCE
+        )
 
     def card_odds(self) -> NDArray[np.float64]:
         """Return, by card, how much likelier it is to be called than if nothing were known.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from voicemind.audio.sound import Samples
-from voicemind.commands import Intent, Verb
+from voicemind.commands import Intent
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.language.understanding.reader import Clarity
 
@@ -31,12 +31,12 @@ def as_heard(reading: Reading, _context: Context) -> Reading:
 
 
 def cards_in(intents: Iterable[Intent]) -> list[int]:
-    return [intent.number for intent in intents if intent.verb in (Verb.CARD, Verb.CORRECT) and intent.number]
+    return [intent.number for intent in intents if intent.verb.takes_card and intent.number]
 
 
 def gist(meaning: Meaning) -> Meaning:
-    """Return the meaning without who it speaks for, so that a bare "ready" is no rival to "we're ready"."""
-    return tuple(replace(intent, together=False) for intent in meaning)
+    """Return the meaning without its finer points, so that a bare "ready" is no rival to "we're ready"."""
+    return tuple(replace(intent, together=False, another=False) for intent in meaning)
 
 
 class Recognizer(Protocol):

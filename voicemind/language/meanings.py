@@ -12,6 +12,8 @@ def _meanings(verb: Verb) -> Iterator[tuple[str, Intent]]:
         yield str(verb), Intent(verb)
     if row.plural:
         yield f"{verb}_together", Intent(verb, together=True)
+    if row.reported:
+        yield f"{verb}_another", Intent(verb, another=True)
     for topic in map(str, row.topics):
         yield f"{verb}_{topic}" if row.prefixed else topic, Intent(verb, topic=topic)
         if row.switch:

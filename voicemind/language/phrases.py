@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from voicemind.commands import Intent, Verb
+from voicemind.commands import Intent, Verb, are_twins
 from voicemind.errors import Problem
 from voicemind.language import Language
 from voicemind.language.meanings import MEANINGS
@@ -31,8 +31,6 @@ _MOST_TYPED = 100_000  # Characters in all templates.
 _MOST_WRITTEN_OUT = 2_000_000  # Characters in all the sentences that they allow.
 _LONGEST_SENTENCE = 500
 _DEEPEST = 20  # Brackets within brackets.
-# "Thirty, thirteen" is far likelier to be one voice correcting itself than two calls.
-_TEENS_AND_TENS = [{10 + digit, 10 * digit} for digit in range(3, 10)]
 
 
 class _Said(NamedTuple):
@@ -148,8 +146,8 @@ class Phrasebook:
         """
         first, second = earlier.intent.number or 0, later.intent.number or 0
         in_digits = [(one.intent.number or 0) < 10 or self._is_digit_by_digit(one) for one in (earlier, later)]
-        if first != second:
-            return any(in_digits) or {first, second} in _TEENS_AND_TENS
+        if first != second:  # "Thirty, thirteen" is far likelier to be one voice correcting itself than two calls.
+            return any(in_digits) or are_twins(first, second)
         return self.numbers.said_digit_by_digit and in_digits[1] and (in_digits[0] or first % 10 == 0)
 
     def _card_keys(self, said: _Said) -> tuple[str, ...]:
@@ -296,7 +294,7 @@ def _intent(name: str, number: int | None, pointed: bool) -> Intent:
 
 
 def _card(intent: Intent) -> int | None:
-    return intent.number if intent.verb.row.number == "card" else None
+    return intent.number if intent.verb.takes_card else None
 
 
 def _together(said: list[Intent]) -> tuple[Intent, ...]:

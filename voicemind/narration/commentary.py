@@ -68,7 +68,7 @@ class Commentary:
         if kind.deal:
             text += " " + self._words.line(kind.deal, cards=self._words.count("cards", view.level))
         yield Line(text)
-        if view.level == 1:
+        if view.level == 1 and not view.question:
             yield Line(
                 self._words.line(kind.how_to_begin, ready=self._answers.phrase_for(Verb.READY, view)), aside=True
             )
@@ -85,7 +85,7 @@ class Commentary:
     def _mistake(self, event: rules.Mistake, view: View) -> Iterator[Line]:
         words = self._words
         if event.laid is None:
-            yield self._line("mistake.confessed")
+            yield Line(self.confessed(event, view))
         else:
             opening = words.line("mistake.too_soon", card=event.laid.card)
             caption, spoken = (f"{opening} {self.skipped(event.skipped, view, most)}" for most in (100, MOST_READ_OUT))
@@ -96,6 +96,12 @@ class Commentary:
         level_goes_on = view.phase is Phase.FOCUS and (view.pile_size or event.laid is None)
         if level_goes_on and (key := lines_of(view).after_mistake):
             yield Line(self._words.line(key), aside=True)
+
+    def confessed(self, event: rules.Mistake, view: View) -> str:
+        """Word a mistake in which the hub does not know what came too soon."""
+        return " ".join(
+            [self._words.line("mistake.confessed"), *([self.skipped(event.skipped, view)] if event.skipped else [])]
+        )
 
     def skipped(self, skipped: Sequence[Played], view: View, most: int = MOST_READ_OUT) -> str:
         words = self._words

@@ -6,7 +6,7 @@ from voicemind.commands import Intent, Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Beat, Hush, Line
 from voicemind.narration.answers import Answers
-from voicemind.table.events import Counted, Guessed, Hint, Nudged
+from voicemind.table.events import Counted, CountedAlready, Guessed, Hint, Nudged
 from voicemind.table.view import Phase, View
 
 
@@ -15,7 +15,7 @@ class Dialogue:
         self._words = wording
         self._answers = answers
 
-    def on(self, event: Hint | Guessed | Counted | Nudged, view: View) -> Iterator[Beat]:
+    def on(self, event: Hint | Guessed | Counted | CountedAlready | Nudged, view: View) -> Iterator[Beat]:
         words = self._words
         match event:
             case Hint("too_few"):
@@ -37,6 +37,10 @@ class Dialogue:
                     yield Line(
                         words.line("refused.agree_together" if view.question else "refused.ready_together"), aside=True
                     )
+            case CountedAlready(verb, may_insist):
+                yield Line(words.line(f"counted.{verb}"))
+                if may_insist:
+                    yield Line(words.line("counted.another", phrase=words.suggestion(f"{verb}_another")), aside=True)
             case Nudged(name):
                 yield self._nudge(name, view)
 

@@ -57,7 +57,7 @@ class Happenings:
         return self._line(key) if (key := _PLAIN.get(type(event))) else None
 
     def _mistake(self, event: rules.Mistake, view: View) -> str:
-        what = self._words.line("mistake.confessed")
+        what = self._commentary.confessed(event, view)
         if event.laid:
             what = f"{self._line('too_soon', card=event.laid.card)} {self._commentary.skipped(event.skipped, view)}"
         return what if view.lesson or view.phase is Phase.LOBBY else f"{what} {self._line('cost')}"

@@ -16,6 +16,7 @@ from voicemind.storage.records import Record, Records
 from voicemind.table.events import (
     Asked,
     Counted,
+    CountedAlready,
     Event,
     Guessed,
     Hint,
@@ -39,6 +40,7 @@ _STOPS_PLAY = {
     News.UNDONE,
     News.DEALT_AGAIN,
     News.CARRY_ON,
+    News.SAME_MISTAKE,
     News.QUIT,
     News.BROUGHT_BACK,
     News.SEAT_GIVEN_BACK,
@@ -98,7 +100,7 @@ class Narrator:
                 yield Line(text, Manner.EXPLANATION if view.phase is Phase.PLAYING else Manner.NEWS)
             case Requested():
                 yield from self._answer(event, view)
-            case Hint() | Guessed() | Counted() | Nudged():
+            case Hint() | Guessed() | Counted() | CountedAlready() | Nudged():
                 yield from self._dialogue.on(event, view)
             case Asked() if view.question:
                 yield from cut_in(Cue.VOTE, Line(self._answers.question(view)))

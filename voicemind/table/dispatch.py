@@ -1,18 +1,16 @@
-"""Takes each command, whatever its source, past sleep, offers, lateness, preconditions and doubt to its handler."""
+"""Takes each command, whatever its source, past sleep, offers, repeats, lateness, needs and doubt to its handler."""
 
 from dataclasses import replace
 
 from voicemind.commands import Certainty, Command, Heard, Intent, Source, Verb
 from voicemind.rules import Refused
-from voicemind.table import late_speech, offers, shelf
+from voicemind.table import late_speech, offers, reports, shelf
 from voicemind.table.actions import cards
 from voicemind.table.actions.permissions import ACTIONS, Role, obstacle, role_of, situation
-from voicemind.table.events import Hint, Obeyed
+from voicemind.table.events import CountedAlready, Hint, Obeyed
 from voicemind.table.live import Live, Sleep
 from voicemind.table.messages import Refusal
 from voicemind.table.view import Awaited, Phase
-
-_CHORUS = 5.0  # Seconds into a round for which people may still be saying what brought it about.
 
 
 def hear(live: Live, heard: Heard) -> None:
@@ -42,6 +40,9 @@ def obey(live: Live, command: Command) -> Refusal | None:
         return None
     command, verb = replace(command, intent=intent), intent.verb
     role = Role.VOICE if command.spoken else role_of(live, command.phone)
+    if now.kind.is_reported and (event := reports.repeated(live, command)):
+        return _refuse_repeat(live, command, event)
+    earlier = len(live.events)
     try:
         if late_speech.is_late(live, command):
             late_speech.take_late(live, command)
@@ -57,6 +58,8 @@ def obey(live: Live, command: Command) -> Refusal | None:
             shelf.keep(live, before)
     except Refused as refused:
         return _refuse(live, command, refused.reason)
+    if now.kind.is_reported:
+        reports.note(live, command, live.events[earlier:])
     if intent.addressed and verb is not Verb.CARD:  # An answer to a card that is held would give that away.
         live.emit(Obeyed())
     return None
@@ -97,6 +100,24 @@ def _refuse(live: Live, command: Command, reason: str) -> Refusal:
     return Refusal(reason)
 
 
+def _refuse_repeat(live: Live, command: Command, event: Intent) -> Refusal:
+    """Say that the event is counted: once for the whole chorus, and to whoever waits for an answer."""
+    chorus, verb = live.choruses[event], event.verb
+    reason = "already_counted" if verb.row.reported else "already_called"
+    if command.round in (None, live.state.round):
+        chorus.add(command)
+    else:
+        reason = "stale"  # As the interface promises. Its sender is not told that it counted, so may well try again.
+    awaited = command.source is Source.TYPED or command.intent.addressed
+    if verb.row.reported and (awaited or chorus.answered is None):
+        chorus.answered = chorus.answered or live.now
+        insisted = reports.is_amid(live, replace(event, another=True), command)
+        live.emit(CountedAlready(verb, not insisted and obstacle(verb, Role.VOICE, situation(live)) is None))
+    elif awaited:
+        live.emit(Hint(reason))
+    return Refusal(reason)
+
+
 def _is_overheard(live: Live, command: Command, reason: str) -> bool:
     """Return whether a refused command was probably said between players, and so should get no answer."""
     intent = command.intent
@@ -104,5 +125,5 @@ def _is_overheard(live: Live, command: Command, reason: str) -> bool:
         return False
     if reason == "stale" or intent.certainty is Certainty.LIKELY:
         return True
-    echoed = intent.verb.row.of_round and command.began < live.round.since + _CHORUS
+    echoed = intent.verb.row.of_round and command.began < live.round.since + reports.CHORUS
     return reason in ACTIONS[intent.verb].unanswered and (echoed or not intent.pointed)

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from voicemind import rules
-from voicemind.commands import Intent
+from voicemind.commands import Intent, Verb
 from voicemind.table.view import Ask, LevelView, Step, View
 
 
@@ -44,6 +44,7 @@ class News(StrEnum):
     FRESH_TABLE = "fresh_table"
     CARRY_ON = "carry_on"  # A question got a no.
     QUIT = "quit"
+    SAME_MISTAKE = "same_mistake"  # A real card that should have been discarded after an earlier mistake.
     TURNING = "turning"
     NOTED = "noted"  # An offer got a no.
     EVERYONE = "everyone"  # Enough voices have been counted.
@@ -125,6 +126,14 @@ class Counted:
 
 
 @dataclass(frozen=True, slots=True)
+class CountedAlready:
+    """With real cards, someone has reported what another had. `may_insist` if "another…" would be counted now."""
+
+    verb: Verb
+    may_insist: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Nudged:
     """The table has waited long: for a start, or for this one person."""
 
@@ -168,7 +177,7 @@ class Standing(Struct, frozen=True):
     outcome: Literal["won", "lost", "unfinished"]
 
 
-Reply = Requested | Hint | Guessed | Obeyed | Counted
+Reply = Requested | Hint | Guessed | Obeyed | Counted | CountedAlready
 Change = Started | PutAside | RulesChanged | Taught | Standing
 Event = rules.Event | Notice | AllReady | Probe | Asked | Reply | Nudged | Change
 

@@ -14,6 +14,7 @@ from voicemind.table.arbiter import Arbiter
 from voicemind.table.events import Asked, Event, News, Notice, Started, Taught
 from voicemind.table.kinds import kind_of
 from voicemind.table.kinds.kind import Kind
+from voicemind.table.reports import Chorus, note_opening
 from voicemind.table.state import Lesson, Question, Seat, State
 from voicemind.table.view import Ask, Awaited, Phase
 
@@ -104,7 +105,9 @@ class Live:
         self.told_bench: set[tuple[News, int, bool]] = set()  # What, of which phone, and whether during the game.
         self.told_shelved: set[str] = set()  # The shelved games whose players have heard where they are.
         self.last_landed: dict[int, float] = {}  # When each card was last laid.
-        self.last_counted: dict[str, float] = {}  # With real cards: until when each thing is not counted again.
+        self.choruses: dict[Intent, Chorus] = {}  # With real cards: what has just been counted.
+        self.counted_down: float | None = None  # With real cards: when the last level ended, if by the hub's count.
+        self.doubted: int | None = None  # With real cards: the latest call, if the hub has only asked about it.
 
     @property
     def game(self) -> Game:
@@ -201,7 +204,7 @@ class Live:
         mistake, undo, gathering = state.mistake, state.undo, state.gathering
         if (game.played, game.progress, game.past) != (before.played, before.progress, before.past):
             mistake, undo, gathering = mistake if self.kind.keeps_mistake else None, before if called else None, False
-            self.resumed = False
+            self.resumed, self.doubted = False, None
         new_round = False
         for event in events:
             match event:
@@ -210,6 +213,7 @@ class Live:
                 case rules.Opened():
                     mistake, undo, gathering, self.resumed = None, None, False, False
                     self.awaited_at_retry.clear()
+                    self.doubted = None
                 case rules.Laid(card=int(card)):
                     self.last_landed[card] = self.now
                 case rules.Dealt():
@@ -220,7 +224,7 @@ class Live:
     def lay_out(self, game: Game | None, *, lesson: Lesson | None = None) -> None:
         """Put this game on the table, or none, and clear away all that belonged to the last."""
         self.resumed, self.dealt_at = False, self.now
-        self.last_counted.clear()
+        self.forget_reports()
         self.told_bench.clear()
         self.awaited_at_retry.clear()
         # Seats that change together deal once each, and only the last deal is worth announcing.
@@ -228,12 +232,16 @@ class Live:
         cleared = {"team": None, "question": None, "mistake": None, "undo": None}
         self.change(game=game, lesson=lesson, gathering=False, new_round=True, **cleared)
 
+    def forget_reports(self) -> None:
+        self.choruses, self.counted_down, self.doubted = {}, None, None
+
     def opened(self) -> Outcome:
         """Return the game with play open. A seat that is away with no cards counts as ready."""
         return rules.apply(replace(self.game, ready=frozenset(self.game.hands)), rules.Open(), self.chance)
 
     def open_play(self) -> None:
         self.commit(self.opened())
+        note_opening(self)
         if self.dealt_in() and (probe := self.arbiter.open(self.now)):
             self.emit(probe)
 

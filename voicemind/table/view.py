@@ -132,3 +132,4 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
     house_rules: tuple[str, ...]
     lesson: Step | None
     asleep: bool
+    muted: bool  # The hub says nothing aloud, so its lines are only captions.

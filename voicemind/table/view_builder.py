@@ -85,6 +85,7 @@ def _watcher(live: Live, now: Situation) -> View:
         house_rules=tuple(sorted(progress.house_rules if state.under_way else state.house_rules)),
         lesson=state.lesson.step if state.lesson else None,
         asleep=live.sleep is not Sleep.AWAKE,
+        muted=not live.options.voiced,
     )
 
 

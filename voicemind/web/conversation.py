@@ -89,7 +89,8 @@ class Conversation:
 
         self._client.acted = now
         self._answered.clear()
-        self._runner.submit(Command(tap.intent, Source.TAP, now, self._client.phone, tap.round), answer)
+        command = Command(tap.intent, Source.TAP, now, self._client.phone, tap.round, self._client.number)
+        self._runner.submit(command, answer)
 
     def _awake(self, probe: int) -> None:
         if self._client.phone is not None:

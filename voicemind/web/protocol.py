@@ -30,6 +30,7 @@ class _CommandFields(_Head):
     count: Annotated[int, Meta(ge=1, le=100)] | None = None
     topic: str | None = None
     on: bool = True
+    another: object = None  # Release 0.1 ignored it, so no value is refused.
 
 
 class _NewerFields(_CommandFields):
@@ -107,7 +108,9 @@ def _tap(verb: Verb, message: str | bytes) -> Tap | None:
     if (missing and not row.optional) or topic not in (None, *row.topics):
         return None
     names = (getattr(fields, "name", None) or "",) if row.named else ()
-    return Tap(fields.type, Intent(verb, number, topic, fields.on or not row.switch, names=names), fields.round)
+    another = row.reported and fields.another is True
+    intent = Intent(verb, number, topic, fields.on or not row.switch, another=another, names=names)
+    return Tap(fields.type, intent, fields.round)
 
 
 def encode(message: object) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import pairwise, product
 
-from voicemind.commands import Intent, Verb
+from voicemind.commands import Intent
 from voicemind.language.phrases import SLOTS, Phrasebook
 
 UNKNOWN = ("[unk]", "<UNK>", "<unk>")
@@ -61,7 +61,7 @@ class Grammar:
     def _commands(self) -> Iterator[str]:
         ways: defaultdict[Intent, list[str]] = defaultdict(list)
         for phrase, intent in self._phrasebook.phrases.items():
-            if intent.verb not in (Verb.CARD, Verb.CORRECT):
+            if not intent.verb.takes_card:
                 ways[intent] += self._ways(phrase)
         for sentences in filter(None, ways.values()):
             yield from sentences * max(1, _COMMAND_WEIGHT // len(sentences))
@@ -72,7 +72,7 @@ class Grammar:
             yield from [*filter(None, map(self.spelled, self._phrasebook.spellings(card)))] * _CARD_WEIGHT
         met: set[tuple[str, str]] = set()
         for phrase, intent in self._phrasebook.phrases.items():
-            for sentence in self._ways(phrase) if intent.verb in (Verb.CARD, Verb.CORRECT) else ():
+            for sentence in self._ways(phrase) if intent.verb.takes_card else ():
                 if not met.issuperset(pairs := set(pairwise(sentence.split()))):
                     met |= pairs
                     yield sentence

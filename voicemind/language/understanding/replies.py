@@ -6,12 +6,16 @@ guessed, so a reply may spend or end something. It never lays a card.
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import chain
 
-from voicemind.commands import Intent
+from voicemind.commands import Intent, Verb
 from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.sentence import Sentences
 
 _Keys = Mapping[str, Intent]  # By wording, without its spaces.
+# These may stand beside "I had thirty" and be part of it. All but a plain no make it more than a remark.
+_WITH_HAD = (Verb.REFOCUS, Verb.MISTAKE, Verb.NO)
 
 
 def numbered(
@@ -25,13 +29,15 @@ def numbered(
 
 class Replies:
     def __init__(self, phrasebook: Phrasebook, sentences: Sentences) -> None:
+        word = cache(sentences.written)  # Thousands of wordings share a few hundred words.
+
         def key(phrase: str) -> str:
-            return "".join(sentences.written(phrase))
+            return "".join(chain.from_iterable(map(word, phrase.split())))
 
         data = phrasebook.language.data
         fillers = (*phrasebook.before, *phrasebook.after, *phrasebook.expand(data["understanding"]["fillers"]))
         self._fillers = set(map(key, fillers))
-        self._listed = {one: intent for one, intent in phrasebook.keys.items() if intent.verb.row.number != "card"}
+        self._listed = {one: intent for one, intent in phrasebook.keys.items() if not intent.verb.takes_card}
         self._by_moment = {
             moment: {
                 key(phrase): replace(intent, pointed=False)  # At any other moment these are talk.
@@ -48,6 +54,12 @@ class Replies:
         whole = []
         for gist in {replace(intent, together=False) for intent in spans.values()}:
             own = {span: intent for span, intent in spans.items() if replace(intent, together=False) == gist}
+            if gist.verb is Verb.HAD:
+                beside = {span: intent for span, intent in spans.items() if intent.verb in _WITH_HAD}
+                own |= {
+                    span: replace(gist, pointed=True) for span, intent in beside.items() if intent.verb is not Verb.NO
+                }
+                own = {**dict.fromkeys(beside, gist), **own}
             if self._covers(words, own):
                 together = any(intent.together for intent in own.values())
                 whole.append(replace(gist, together=together, pointed=any(intent.pointed for intent in own.values())))

@@ -59,5 +59,5 @@ def undo(live: Live, _command: Command) -> None:
     game, news = live.kind.take_back(live, before)
     live.change(game=game, question=None, undo=None, mistake=None, new_round=True)
     live.round.call_resumes = before.stage is rules.Stage.PLAYING
-    live.last_counted.clear()
+    live.forget_reports()
     live.tell(news)

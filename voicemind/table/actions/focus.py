@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from voicemind import rules
 from voicemind.commands import Command, Fact, Intent, Source, Verb
-from voicemind.table import late_speech, voices
+from voicemind.table import late_speech, reports, voices
 from voicemind.table.actions import requests
 from voicemind.table.actions.permissions import (
     NO_GAME,
@@ -13,9 +13,9 @@ from voicemind.table.actions.permissions import (
     action,
     need,
 )
-from voicemind.table.events import AllReady, News
+from voicemind.table.events import AllReady, Asked, News
 from voicemind.table.live import Live
-from voicemind.table.view import Phase
+from voicemind.table.view import Ask, Phase
 
 LONGEST_LINE = 3.0  # The chime waits no longer than this for the hub to finish speaking.
 
@@ -42,7 +42,12 @@ def ready(live: Live, command: Command) -> None:
 
 @action(Verb.REFOCUS, *UNDER_WAY, unanswered=NO_GAME, waits_for_held_cards=True)
 def refocus(live: Live, command: Command) -> None:
-    if live.state.question:
+    question = live.state.question
+    shouted = command.source is Source.MICROPHONE and command.began < live.round.since + reports.CHORUS
+    if question and question.ask is Ask.SKIPPED and shouted:
+        live.emit(Asked(question.ask, question.about))  # It is about the same card, and has cut the question short.
+        return
+    if question:
         live.change(question=None)
     live.move(rules.Refocus())
     live.round.offer = live.round.voices = None

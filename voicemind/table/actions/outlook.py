@@ -68,6 +68,7 @@ def _extremes(phase: Phase, ask: Ask | None, *, real_cards: bool) -> Iterator[Si
             lesson=on_phones and under_way,
             shurikens=unknown and game,
             undo=unknown and game,
+            called=unknown and game and real_cards,
             away=on_phones,
             missed=on_phones,
             deserted=on_phones,

@@ -10,6 +10,7 @@ from voicemind.rules import HouseRule, How
 from voicemind.rules.progress import most_players
 from voicemind.table import chairs, shelf
 from voicemind.table.kinds.kind import Kind
+from voicemind.table.kinds.real_cards import calls_so_far
 from voicemind.table.live import Live
 from voicemind.table.view import Ask, Phase
 
@@ -32,6 +33,7 @@ class Situation(NamedTuple):
     lesson: bool
     shurikens: bool
     undo: bool
+    called: bool  # There is a call to correct.
     away: bool  # Some seat that is dealt in has no phone.
     missed: bool  # Such a seat has cards.
     deserted: bool  # Every person's seat is away.
@@ -66,6 +68,7 @@ def situation(live: Live, phone: int | None = None) -> Situation:
         lesson=state.lesson is not None,
         shurikens=game is not None and game.progress.shurikens > 0,
         undo=state.undo is not None,
+        called=kind.is_reported and bool(calls_so_far(live)),
         away=bool(away),
         missed=bool(away) and bool(live.missed()),
         deserted=kind.is_deserted(live),

@@ -54,8 +54,8 @@ def yes(live: Live, command: Command) -> None:
     question = live.state.question
     if question is None:
         _agree(live, command)
-    elif question.ask is Ask.SKIPPED:
-        refereeing.mistake(live, command)
+    elif question.ask is Ask.SKIPPED and question.card:
+        refereeing.skip(live, question.card)
     elif question.ask is Ask.QUIT:
         games.to_lobby(live)
     elif question.ask is Ask.NEW_GAME:

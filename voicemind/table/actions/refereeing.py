@@ -1,46 +1,82 @@
 """What players tell the referee of real cards, besides the cards themselves."""
 
-from voicemind.commands import Command, Source, Verb
-from voicemind.rules import Refused, Stage, referee
-from voicemind.table.actions.permissions import A_CALL, NO_GAME, OF_THIS_KIND, UNASKED, UNDER_WAY, action, need
-from voicemind.table.events import News
-from voicemind.table.kinds.real_cards import commit_call, judge_call
-from voicemind.table.live import NEVER, Live
+from voicemind import rules
+from voicemind.commands import Command, Verb
+from voicemind.rules import How, Refused, referee
+from voicemind.rules.levels import deal
+from voicemind.table import reports
+from voicemind.table.actions.permissions import NO_GAME, OF_THIS_KIND, UNASKED, UNDER_WAY, action, need
+from voicemind.table.events import CountedAlready, News
+from voicemind.table.kinds.real_cards import ask_if_skipped, card_of
+from voicemind.table.live import Live
 from voicemind.table.view import Ask, Phase
 
+_NO_OTHER_QUESTION = need(lambda now: now.ask in (None, Ask.SKIPPED), "answer_first")
 
-@action(Verb.CORRECT, OF_THIS_KIND, A_CALL, unanswered=["not_real_cards"])
-def correct(live: Live, command: Command) -> None:
-    before = live.state.undo
-    assert before is not None
-    judge_call(live, before, command)  # A new card that is refused must leave the old one where it is.
-    live.change(game=before, question=None, undo=None, mistake=None, new_round=before.past != live.game.past)
-    live.kind.lay(live, command)
+
+@action(Verb.MISTAKE, *UNDER_WAY, OF_THIS_KIND, _NO_OTHER_QUESTION, unanswered=[*NO_GAME, "not_real_cards"])
+def mistake(live: Live, _command: Command) -> None:
+    question = live.state.question
+    _confess(live, question.card if question else None)
 
 
 @action(
-    Verb.MISTAKE,
+    Verb.HAD,
     *UNDER_WAY,
     OF_THIS_KIND,
-    need(lambda now: now.ask in (None, Ask.SKIPPED), "answer_first"),
-    unanswered=[*NO_GAME, "not_real_cards"],
+    _NO_OTHER_QUESTION,
+    unanswered=[*NO_GAME, "answer_first", "already_called", "nothing_skipped"],
 )
-def mistake(live: Live, command: Command) -> None:
-    question = live.state.question
-    if question is None:
-        _refuse_chorus(live, command, "mistake")
-    outcome = referee.confess(live.game, question.card if question else None, live.chance)
+def had(live: Live, command: Command) -> None:
+    """Take "stop, I had thirty" as a mistake if 30 is below the pile. Without the stop, or in any doubt, only ask."""
+    card, game, question = card_of(command), live.game, live.state.question
+    stops = command.intent.pointed or not command.spoken
+    sure = not command.intent.guessed
+    interrupts = stops and live.phase is Phase.PLAYING
+    if live.kind.turns_pile or referee.was_called(game, card):
+        if not interrupts:
+            raise Refused("nothing_skipped" if live.kind.turns_pile else "already_called")
+        live.move(rules.Refocus())
+    elif question:
+        if not (sure and (stops or card == question.card)):
+            raise Refused("answer_first")
+        skip(live, card)
+    elif referee.discarding(game) or reports.is_amid_mistake(live, command):
+        if interrupts:
+            live.move(rules.Refocus())
+        if sure:
+            live.commit(referee.discard(live.game, card, live.chance), called=True)
+    elif referee.looks_skipped(game, card) and stops and sure:
+        skip(live, card)
+    elif referee.looks_skipped(game, card) or interrupts or reports.is_amid(live, reports.STOP, command):
+        ask_if_skipped(live, game, card)
+    else:
+        raise Refused("nothing_skipped")
+
+
+def skip(live: Live, card: int) -> None:
+    """Count this card as skipped. If it was only overlooked after the last mistake, that costs nothing."""
+    if not referee.is_paid_for(live.game, card):
+        _confess(live, card)
+        return
+    live.pause()
+    live.tell(News.SAME_MISTAKE)
+    live.commit(referee.discard(referee.with_discarding(live.game, How.SKIPPED), card, live.chance), called=True)
+
+
+def _confess(live: Live, skipped: int | None) -> None:
+    outcome = referee.confess(live.game, skipped, live.chance)
     live.change(question=None)
-    commit_call(live, outcome)
+    live.commit(outcome, called=True)
 
 
 @action(Verb.LEVEL_COMPLETE, *UNDER_WAY, OF_THIS_KIND, UNASKED, unanswered=["not_real_cards"])
 def level_complete(live: Live, command: Command) -> None:
-    if live.game.stage is Stage.FOCUS and not live.game.played:
-        if live.now < live.last_counted.get("countdown", NEVER):
-            raise Refused("already_counted")
-        _refuse_chorus(live, command, "level")
-    commit_call(live, referee.complete(live.game, live.chance), countdown=0)
+    if reports.ended_early(live, command):
+        live.commit((deal(live.game, live.chance), ()), called=True)
+        live.emit(CountedAlready(Verb.LEVEL_COMPLETE, may_insist=True))
+    else:
+        live.commit(referee.complete(live.game, live.chance), called=True)
 
 
 @action(
@@ -54,8 +90,3 @@ def level_complete(live: Live, command: Command) -> None:
 def turn_over(live: Live, _command: Command) -> None:
     live.commit(referee.turn_over(live.game))
     live.tell(News.TURNING)
-
-
-def _refuse_chorus(live: Live, command: Command, what: str) -> None:
-    if command.source is Source.MICROPHONE and command.began < live.last_counted.get(what, NEVER):
-        raise Refused("already_counted")

@@ -22,6 +22,7 @@ class Kind(ABC):
     """Says how one kind of game differs from the others. It keeps no state, and its defaults are for a face-up game."""
 
     anyone_may_act = False  # A page with no seat may send commands.
+    is_reported = False  # The hub knows only what players tell it, and several may tell it the same thing.
     keeps_mistake = False  # The last mistake stays in the views while more cards leave the hands.
     turns_pile = False  # The pile is turned over at the end of a level.
     unused_rules = frozenset({HouseRule.ONE_LIFE})  # House rules that change nothing here, and so set no record apart.

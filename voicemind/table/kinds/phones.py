@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from voicemind.table.live import Live
 
 SAID_WHILE_TAPPING = 1.5  # People say their card as they tap it, and the tap comes first.
+_FOR_THE_REFEREE = (Verb.MISTAKE, Verb.LEVEL_COMPLETE, Verb.TURN_OVER, Verb.CORRECT, Verb.HAD)
 
 
 class WithPhones(Kind):
@@ -41,7 +42,7 @@ class WithPhones(Kind):
     def obstacle(self, verb: Verb, phase: Phase) -> str | None:
         if verb is Verb.CARD:
             return None if phase is Phase.PLAYING else "not_open"
-        return "not_real_cards" if verb in (Verb.MISTAKE, Verb.LEVEL_COMPLETE, Verb.TURN_OVER, Verb.CORRECT) else None
+        return "not_real_cards" if verb in _FOR_THE_REFEREE else None
 
     def has_enough_players(self, live: Live) -> bool:
         return bool(live.state.last_deck) or _are_enough(_here(live))
@@ -55,7 +56,12 @@ class WithPhones(Kind):
         return len(team) == len(live.game.hands) and (someone_here or not live.present)
 
     def meant(self, now: Situation, intent: Intent) -> Intent:
-        """Take "no, thirteen" as a no, or else as taking back the card that the hub misheard."""
+        """Take "no, thirteen" as a no, or else as taking back the card that the hub misheard.
+
+        Of "stop, I had thirty" only the stop matters, as the hub sees a mistake for itself.
+        """
+        if intent.verb is Verb.HAD:
+            return replace(intent, verb=Verb.REFOCUS, number=None)
         if intent.verb is not Verb.CORRECT:
             return intent
         return Intent(Verb.NO) if now.ask else Intent(Verb.UNDO) if now.undo else intent

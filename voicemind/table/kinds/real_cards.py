@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from voicemind import rules
 from voicemind.commands import Command, Verb
-from voicemind.rules import Game, HouseRule, How, Refused, Stage, referee
+from voicemind.rules import Game, HouseRule, Refused, Stage, referee
 from voicemind.rules.levels import Outcome, in_focus
 from voicemind.rules.progress import CARDS, FEWEST_PLAYERS
+from voicemind.table import reports
 from voicemind.table.events import News
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.kinds.phones import WithPhones, begin_real
@@ -19,12 +20,10 @@ from voicemind.table.view import Ask, Phase
 if TYPE_CHECKING:
     from voicemind.table.live import Live
 
-CHORUS = 5.0  # Several people may say "mistake" or "level complete" about the same thing.
-AFTER_COUNTDOWN = 20.0  # Or say "level complete" about a level that the hub has already counted down.
-
 
 class WithRealCards(Kind):
     anyone_may_act = True
+    is_reported = True
     keeps_mistake = True
 
     def first_level(self, live: Live, house_rules: frozenset[HouseRule]) -> Game:
@@ -49,7 +48,7 @@ class WithRealCards(Kind):
         return bool(live.present) and not live.options.deck
 
     def takes_calls(self, live: Live) -> bool:
-        if _discarding(live.game) or self.is_turning(live.game):
+        if referee.discarding(live.game) or self.is_turning(live.game):
             return live.phase is not Phase.ASKING
         return super().takes_calls(live)
 
@@ -60,66 +59,79 @@ class WithRealCards(Kind):
         # The card is on the real table already, so the hub must not lose it by waiting for its own chime.
         opens = live.game.stage is Stage.FOCUS and (live.round.call_resumes or live.round.opens_by is not None)
         game = live.opened()[0] if opens else live.game
-        if (outcome := judge_call(live, game, command)) is None:
-            _ask_if_skipped(live, game, command)
+        if (outcome := _judge_call(live, game, command)) is None:
+            _below_the_pile(live, game, command)
             return
         if opens:
             live.open_play()
         live.round.say_agains = 0
-        commit_call(live, outcome)
+        live.commit(outcome, called=True)
 
     def lay_late(self, live: Live, command: Command) -> None:
         """Count the card as what it was when the call began, laid or discarded, and leave the table as it is now."""
         now, then = live.game, live.games_since(command.began)[0]
         now.require(Stage.FOCUS, Stage.PLAYING, Stage.VOTING)
-        discarding = _discarding(now) or _discarding(then)
+        discarding = referee.discarding(now) or referee.discarding(then)
         if not (discarding or then.stage is Stage.PLAYING) or live.round.call_resumes:
             self.lay(live, command)
             return
-        as_called = _with_discarding(replace(now, stage=Stage.PLAYING), discarding)
-        if (outcome := judge_call(live, as_called, command)) is None:
-            _ask_if_skipped(live, as_called, command)
+        as_called = referee.with_discarding(replace(now, stage=Stage.PLAYING), discarding)
+        if (outcome := _judge_call(live, as_called, command)) is None:
+            _below_the_pile(live, as_called, command)
             return
         after, events = outcome
         if after.past == now.past:
             after = replace(now, played=after.played)
         else:
             live.change(question=None)  # It was about the level that this card ends.
-        commit_call(live, (after, events))
+        live.commit((after, events), called=True)
         live.change(undo=as_called)
 
     def take_back(self, live: Live, before: Game) -> tuple[Game, News]:
-        return in_focus(_with_discarding(before, None) if before.stage is Stage.PLAYING else before), News.UNDONE
+        return in_focus(referee.with_discarding(before, None) if before.stage is Stage.PLAYING else before), News.UNDONE
 
 
-def judge_call(live: Live, game: Game, command: Command) -> Outcome | None:
-    """Return what the call would lead to in `game`, or None if it is below the pile. Nothing changes yet."""
+def card_of(command: Command) -> int:
     card = command.intent.number
     if card is None or card not in CARDS:
         raise Refused("no_such_card")
+    return card
+
+
+def has_just_ended(live: Live) -> bool:
+    """Return whether the latest thing that the players reported has ended a level."""
+    return live.state.undo is not None and len(live.state.undo.past) < len(live.game.past)
+
+
+def level_of_calls(live: Live) -> rules.Level:
+    """Return the level that the latest calls were made in: this one, or one that has only just ended."""
+    return live.game.past[-1] if has_just_ended(live) else live.game.level
+
+
+def calls_so_far(live: Live) -> list[int]:
+    """Return the numbers that may be corrected, in the order of their calls."""
+    if live.state.game is None:
+        return []
+    return [*(one.card for one in level_of_calls(live).played), *filter(None, [live.doubted])]
+
+
+def ask_if_skipped(live: Live, game: Game, card: int) -> None:
+    """Ask about the card. `game` is what an undo or a correction goes back to."""
+    live.ask(Question(Ask.SKIPPED, (str(card),), card=card))
+    live.change(undo=game)
+    live.doubted = card
+
+
+def _judge_call(live: Live, game: Game, command: Command) -> Outcome | None:
+    """Return what the call would lead to in `game`, or None if it is below the pile. Nothing changes yet."""
+    card = card_of(command)
     return None if referee.looks_skipped(game, card) else referee.call(game, card, live.stamp, live.chance)
 
 
-def commit_call(live: Live, outcome: Outcome, countdown: float = AFTER_COUNTDOWN) -> None:
-    """Commit what the players have told the hub, and note for how long a second report of it is the same one."""
-    live.commit(outcome, called=True)
-    for event in outcome[1]:
-        if isinstance(event, rules.Mistake):
-            live.last_counted["mistake"] = live.now + CHORUS
-        elif isinstance(event, rules.Completed):
-            live.last_counted = {"level": live.now + CHORUS, "countdown": live.now + countdown}
-
-
-def _ask_if_skipped(live: Live, game: Game, command: Command) -> None:
+def _below_the_pile(live: Live, game: Game, command: Command) -> None:
     if live.state.ask is Ask.SKIPPED:
         raise Refused("answer_first")
-    live.ask(Question(Ask.SKIPPED, (str(command.intent.number),), card=command.intent.number))
-    live.change(undo=game)
-
-
-def _discarding(game: Game) -> How | None:
-    return game.real.discarding if game.real else None
-
-
-def _with_discarding(game: Game, how: How | None) -> Game:
-    return replace(game, real=game.real and replace(game.real, discarding=how))
+    if reports.is_amid_mistake(live, command):  # Someone said "ready" before this discard was called.
+        live.commit(referee.discard(live.game, card_of(command), live.chance), called=True)
+    else:
+        ask_if_skipped(live, game, card_of(command))

@@ -1,0 +1,1 @@
+"""Seeded games with real cards, at a table where everyone reports everything."""

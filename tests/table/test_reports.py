@@ -1,0 +1,240 @@
+"""With real cards, each event counts once however many people report it."""
+
+from collections import Counter
+
+import pytest
+
+from benchmarks.noisy_table.game import Mismatch, RealGame
+from tests.support.table import Party
+from tests.support.talk import Talk
+from voicemind.commands import Verb
+from voicemind.table import reports
+from voicemind.table.actions import corrections
+
+COUNTED = ["I have counted that mistake.", "If there was another, say: another mistake."]
+
+
+def playing(*calls, level=3, code="en", start=Verb.START):
+    """Four players, with 4 lives and 2 shurikens at level 3."""
+    party = Party(deck=4)
+    party.type(start)
+    for _ in range(level - 1):
+        party.type(Verb.LEVEL_COMPLETE)
+    party.wait(30)
+    party.type(Verb.READY)
+    for card in calls:
+        party.wait(10)
+        party.say(Verb.CARD, card)
+    return party, Talk(party, code)
+
+
+def report(party, who, verb, **intent):
+    if who == "voice":
+        return party.say(verb, **intent)
+    return party.type(verb, **intent) if who == "typed" else party.tap(None, verb, connection=who, **intent)
+
+
+def count(party):
+    view = party.view()
+    return view.level, view.lives, view.shurikens
+
+
+@pytest.mark.parametrize(("verb", "after"), [(Verb.MISTAKE, (3, 3, 2)), (Verb.LEVEL_COMPLETE, (4, 5, 2))])
+@pytest.mark.parametrize(
+    "people", [(1, 2), ("voice", 1), (1, "voice"), ("typed", 1), ("voice", "typed"), (1, 2, "voice", 3)]
+)
+def test_reports_from_different_people_three_seconds_apart_count_once(verb, after, people):
+    party, _ = playing()
+    for who in people:
+        report(party, who, verb)
+        party.wait(3)
+    assert count(party) == after
+
+
+@pytest.mark.parametrize(("verb", "after"), [(Verb.MISTAKE, (3, 2, 2)), (Verb.LEVEL_COMPLETE, (5, 5, 2))])
+@pytest.mark.parametrize("people", [(1, 1), ("typed", "typed"), (1, 2, 2)])
+def test_two_taps_from_one_connection_or_two_typed_lines_count_twice(verb, after, people):
+    party, _ = playing()
+    for who in people:
+        report(party, who, verb)
+    assert count(party) == after
+
+
+def test_a_report_after_five_quiet_seconds_or_after_the_next_card_is_a_new_mistake():
+    party, _ = playing(10)
+    report(party, 1, Verb.MISTAKE)
+    party.wait(5)
+    report(party, 2, Verb.MISTAKE)
+    party.type(Verb.READY)
+    party.type(Verb.CARD, 50)
+    report(party, 3, Verb.MISTAKE)
+    assert party.view().lives == 1
+
+
+@pytest.mark.parametrize(("verb", "after"), [(Verb.MISTAKE, (3, 3, 2)), (Verb.LEVEL_COMPLETE, (4, 5, 2))])
+def test_a_hasty_ready_does_not_make_a_late_report_a_new_one(verb, after):
+    party, _ = playing()
+    report(party, 1, verb)
+    party.type(Verb.READY)
+    party.wait(2.5)
+    assert (report(party, 2, verb), count(party)) == ("already_counted", after)
+
+
+def test_the_hub_says_once_that_it_has_counted_it_and_how_to_add_another():
+    party, talk = playing()
+    talk.says("mistake")
+    assert (talk.says("we made a mistake"), talk.says("stop"), talk.says("mistake")) == (COUNTED, [], [])
+    assert talk.types("mistake") == COUNTED, "Whoever types waits for an answer."
+    talk.says("another mistake")
+    assert party.view().lives == 2
+    assert (talk.says("that was another mistake"), party.view().lives) == (COUNTED[:1], 2)
+
+
+def test_another_mistake_as_a_first_reaction_is_the_same_mistake():
+    party, talk = playing()
+    talk.says("mistake")
+    assert (talk.says("another mistake"), party.view().lives) == (COUNTED, 3)
+
+
+def test_a_tap_may_say_that_it_is_another():
+    party, _ = playing()
+    report(party, 1, Verb.MISTAKE)
+    report(party, 2, Verb.MISTAKE, another=True)
+    assert (report(party, 3, Verb.MISTAKE, another=True), party.view().lives) == ("already_counted", 2)
+
+
+def test_a_tap_made_on_the_old_view_is_stale_and_the_hub_says_that_it_is_counted():
+    party, talk = playing()
+    before = party.view().round
+    report(party, 1, Verb.MISTAKE)
+    talk.lines()
+    assert (party.tap(None, Verb.MISTAKE, connection=2, round=before), talk.lines()) == ("stale", COUNTED)
+    assert (report(party, 2, Verb.MISTAKE), party.view().lives) == ("already_counted", 3)
+
+
+def test_a_chorus_of_proposals_and_yeses_throws_one_shuriken():
+    party, talk = playing()
+    for words in ("use shuriken", "yes", "use shuriken", "yes", "use shuriken", "we agree"):
+        talk.says(words, after=0.5)
+    assert (party.view().shurikens, party.view().phase) == (1, "focus")
+    for words in ("use another shuriken", "yes"):
+        talk.says(words)
+    assert party.view().shurikens == 0
+
+
+def test_a_card_that_several_call_gets_one_answer_and_stays_out_of_the_next_level():
+    party, talk = playing(5, 20, 30, level=1)
+    assert talk.says("thirty") == []
+    talk.says("ninety")
+    talk.says("ready", after=0)
+    assert (talk.says("ninety", after=0), party.view().level, party.view().pile) == ([], 2, ())
+
+
+def test_a_level_that_a_stray_number_ended_too_soon_is_not_counted_again():
+    party, talk = playing(5, 20, 33, 70, level=1)
+    for words in ("ready", "ninety"):
+        talk.says(words, after=10)
+    assert talk.says("level complete")[0] == "I have counted that level."
+    assert (party.view().level, party.view().pile, party.view().phase) == (2, (), "focus")
+
+
+def test_a_mistake_in_a_turned_pile_is_not_counted_again_in_the_next_level():
+    party, talk = playing(level=1, start=Verb.BLIND)
+    for words in ("turn over", "ten", "twenty", "forty", "thirty", "mistake"):
+        talk.says(words)
+    assert count(party) == (2, 3, 1)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["Stop, I had thirty"],
+        ["Wait, I have the 30!"],
+        ["Oh no, hang on, I've still got a thirty"],
+        ["I had thirty, stop!"],
+        ["mistake, I had thirty"],
+        ["stop", "I had thirty", "yes"],
+        ["I had thirty", "stop", "yes"],
+        ["thirty", "Stop, I had thirty"],
+        ["mistake", "Stop, I had thirty"],
+        ["Stop, I had thirty", "Stop, I had thirty", "mistake", "thirty", "yes"],
+    ],
+)
+def test_stop_i_had_thirty_after_fifty_costs_one_life_and_discards_thirty(words):
+    party, talk = playing(50)
+    answers = [talk.says(one) for one in words]
+    view = party.view()
+    assert (view.phase, view.lives, view.pile, view.discards) == ("focus", 3, (50,), (30,))
+    assert answers[0]
+
+
+def test_in_korean_too():
+    party, talk = playing(50, code="ko")
+    talk.says("잠깐 나 삼십 있었어")
+    assert (party.view().lives, party.view().discards) == (3, (30,))
+
+
+def test_two_people_with_lower_cards_cost_one_life_even_when_typed():
+    party, talk = playing(50)
+    for words in ("Stop, I had thirty", "Stop, I had forty"):
+        talk.types(words)
+    assert (party.view().lives, party.view().discards) == (3, (30, 40))
+
+
+@pytest.mark.parametrize("calls", [(), (20,)])
+def test_when_the_pile_does_not_show_the_mistake_the_hub_stops_and_asks(calls):
+    party, talk = playing(*calls)
+    assert talk.says("Stop, I had thirty") == ["Was 30 skipped? Yes or no?"]
+    assert talk.says("yes")[0] == "A mistake. 30 is out."
+    assert (party.view().lives, party.view().pile, party.view().discards) == (3, calls, (30,))
+
+
+@pytest.mark.parametrize("words", ["I had ninety", "I had fifty", "who had thirty", "I had thirty last time"])
+def test_talk_about_a_card_that_was_not_skipped_gets_no_answer(words):
+    party, talk = playing(50)
+    state = party.table.state
+    assert (talk.says(words, after=10), party.table.state) == ([], state)
+
+
+def test_a_card_overlooked_after_a_mistake_costs_no_second_life():
+    party, talk = playing(50)
+    for words in ("mistake", "ready", "thirty", "yes"):
+        talk.says(words, after=10)
+    assert (party.view().lives, party.view().discards) == (3, (30,))
+    for words in ("ready", "seventy", "sixty", "yes"):
+        talk.says(words, after=10)
+    assert party.view().lives == 2
+
+
+def test_on_phones_or_face_down_it_only_stops_play():
+    for party in (Party.playing([30], [50]), playing(start=Verb.BLIND)[0]):
+        lives = party.view().lives
+        Talk(party).says("Stop, I had thirty")
+        assert (party.view().phase, party.view().lives, party.view().discards) == ("focus", lives, ())
+
+
+def play(seeds):
+    tally = Counter()
+    for seed in seeds:
+        RealGame(seed, 0.03, tally).play()
+    return tally
+
+
+def test_at_a_noisy_table_the_hub_keeps_the_tables_count():
+    tally = play(range(100))
+    assert min(tally[kind] for kind in ("Won", "Lost", "Mistakes", "Shurikens", "Corrections")) > 20
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "fault"),
+    [
+        (reports, "repeated", lambda live, command: None),
+        (reports.Chorus, "takes", lambda self, command: command.began < self.latest + 1),
+        (reports, "is_amid_mistake", lambda live, command: True),
+        (corrections, "_misheard", lambda live, command, calls: calls[0]),
+    ],
+)
+def test_the_noisy_table_catches_a_fault(monkeypatch, owner, name, fault):
+    monkeypatch.setattr(owner, name, fault)
+    with pytest.raises(Mismatch):
+        play(range(100))
