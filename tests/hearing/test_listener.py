@@ -122,6 +122,12 @@ def test_no_then_a_number_is_a_correction():
     assert intents("no", 0.4, "stop") == [Intent(Verb.NO), Intent(Verb.REFOCUS)]
 
 
+def test_a_stop_counts_at_once_and_the_card_that_follows_it_is_asked_about():
+    stop, had = intents("stop", 0.9, "I had", 0.05, "thirteen")
+    assert (stop, had, had.pointed) == (Intent(Verb.REFOCUS), Intent(Verb.HAD, 13), False)
+    assert intents("stop", 2.0, "I had", 0.05, "thirteen") == [Intent(Verb.REFOCUS)]
+
+
 def test_a_number_that_ends_a_hesitant_sentence_is_no_call():
     assert [(heard.intents, heard.doubtful) for heard in hear("I had", 0.45, "forty-one")] == [((), False)] * 2
 

@@ -189,6 +189,12 @@ def test_when_the_pile_does_not_show_the_mistake_the_hub_stops_and_asks(calls):
     assert (party.view().lives, party.view().pile, party.view().discards) == (3, calls, (30,))
 
 
+def test_a_digit_is_too_like_other_words_to_cost_a_life_unasked():
+    party, talk = playing(50)
+    talk.says("wait, I had to")
+    assert (party.view().about, party.view().lives) == (("2",), 4)
+
+
 @pytest.mark.parametrize("words", ["I had ninety", "I had fifty", "who had thirty", "I had thirty last time"])
 def test_talk_about_a_card_that_was_not_skipped_gets_no_answer(words):
     party, talk = playing(50)

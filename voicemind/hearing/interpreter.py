@@ -15,8 +15,10 @@ from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Heard, Intent, Verb
 from voicemind.hearing.recognizer import Reading, cards_in
 from voicemind.hearing.utterances import Cut, Ended, GoesOn, MayHaveEnded, Silence, Utterance
+from voicemind.language.understanding.reader import Clarity
 
 _REST_OF_A_SENTENCE = 0.6  # Seconds. Speech that follows talk so soon may belong to it.
+_AFTER_A_STOP = 1.5  # Seconds.
 _SAME_VOICE = 6.0  # dB.
 _MERE_NOISE = 10.0  # dB below the word before.
 _ONE_WORD = 0.9  # Seconds.
@@ -34,6 +36,7 @@ class Interpreter:
         self._unfinished: tuple[Utterance, Reading] | None = None
         self._talk: Utterance | None = None
         self._just_called: list[int] = []
+        self._stop: Utterance | None = None  # The latest utterance, if it stopped play.
 
     def take(self, cut: Cut) -> None:
         match cut:
@@ -69,6 +72,7 @@ class Interpreter:
         if self._talk and _follows(self._talk, utterance):
             sentence = _together(self._talk, utterance)
             reading = self._in_context(self._talk, utterance, reading)
+        reading = self._after_stop(utterance, reading)
         said_something = reading.text or reading.doubtful or not utterance.whole
         self._talk = sentence if said_something and not reading.intents else None
         if _patience(reading):
@@ -109,6 +113,21 @@ class Interpreter:
         both = _together(talk, utterance)
         halved = not reading.intents and both.whole and len(talk.speech) < _CONTEXT and _in_one_breath(talk, utterance)
         return replace(self._recognize(both.speech) if risky or halved else reading, doubtful=False, collided=False)
+
+    def _after_stop(self, utterance: Utterance, reading: Reading) -> Reading:
+        """Read "stop… I had thirty" as one phrase. The stop was acted on at once, and did not wait for the rest."""
+        stop, verbs = self._stop, [intent.verb for intent in reading.intents]
+        self._stop = utterance if verbs == [Verb.REFOCUS] else None
+        if stop is None or utterance.began - stop.ended > _AFTER_A_STOP:
+            return reading
+        if verbs == [Verb.HAD]:
+            return replace(reading, intents=(replace(reading.intents[0], pointed=True),))
+        if verbs or not reading.text or reading.clarity is Clarity.CLEAR:
+            return reading
+        # Unclear words come out as the nearest phrase, so the hub will only ask about this.
+        both = self._recognize(_together(stop, utterance).speech).intents
+        had = tuple(replace(intent, pointed=False) for intent in both if intent.verb is Verb.HAD)
+        return replace(reading, intents=had, doubtful=False) if had else reading
 
     def _release(self) -> None:
         if self._unfinished:

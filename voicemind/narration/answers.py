@@ -81,6 +81,8 @@ class Answers:
         return self._words.line("answer.help", phrases=phrases)
 
     def question(self, view: View) -> str:
+        if view.question is Ask.SKIPPED and int(view.about[0]) > max(view.pile, default=0):
+            return self._words.line("question.skipped_unseen", about=view.about[0])
         if view.question is not Ask.SHURIKEN:
             return self._words.line(f"question.{view.question}", about=self._words.listing(view.about or [""]))
         return self._words.line(lines_of(view).proposed, yes=self.phrase_for(Verb.YES, view))

@@ -1,7 +1,7 @@
 """What players tell the referee of real cards, besides the cards themselves."""
 
 from voicemind import rules
-from voicemind.commands import Command, Verb
+from voicemind.commands import Command, Source, Verb
 from voicemind.rules import How, Refused, referee
 from voicemind.rules.levels import deal
 from voicemind.table import reports
@@ -32,6 +32,7 @@ def had(live: Live, command: Command) -> None:
     card, game, question = card_of(command), live.game, live.state.question
     stops = command.intent.pointed or not command.spoken
     sure = not command.intent.guessed
+    everyday = command.source is Source.MICROPHONE and card < 10  # "Wait, I had to…" sounds like a 2.
     interrupts = stops and live.phase is Phase.PLAYING
     if live.kind.turns_pile or referee.was_called(game, card):
         if not interrupts:
@@ -46,7 +47,7 @@ def had(live: Live, command: Command) -> None:
             live.move(rules.Refocus())
         if sure:
             live.commit(referee.discard(live.game, card, live.chance), called=True)
-    elif referee.looks_skipped(game, card) and stops and sure:
+    elif referee.looks_skipped(game, card) and stops and sure and not everyday:
         skip(live, card)
     elif referee.looks_skipped(game, card) or interrupts or reports.is_amid(live, reports.STOP, command):
         ask_if_skipped(live, game, card)
