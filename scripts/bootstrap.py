@@ -23,6 +23,8 @@ VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(TOOLS / "python")
 PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--prefer-binary")
+# A file's tests share its hub or model. Files keep their order, so that no page waits for a recogniser's CPU.
+IN_PARALLEL = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 NO_TESTS = 5  # pytest's exit status.
 
 
@@ -57,7 +59,11 @@ def test(arguments: list[str]) -> int:
         "mypy": [PYTHON, "-m", "mypy"],
         "layers": [str(TOOLS / "lint-imports")],
         "page checks": [npm, "run", "check"],
-        "quick tests": [*pytest, "-m", "not slow"],
+        "quick tests": [*pytest, *IN_PARALLEL, "-m", "not slow"],
+    }
+    slow = {
+        "slow tests": [*pytest, *IN_PARALLEL, "-m", "slow and not alone", "--durations=10"],
+        "tests with real sound": [*pytest, "-m", "alone"],
     }
     # Arguments may pick tests that are all quick or all slow, and pytest calls finding none a failure.
     fine = (0, NO_TESTS) if set(arguments) - {"--quick"} else (0,)
@@ -65,10 +71,10 @@ def test(arguments: list[str]) -> int:
         sys.exit(f"Failed: {', '.join(failed)}. The slow tests were not run.")
     if "--quick" in arguments or sys.platform != "linux":
         tell("The quick checks passed. The slow tests, which need Linux, were not run.")
-    elif passes("slow tests", [*pytest, "-m", "slow", "--durations=10"], fine):
-        tell("Every check passed.")
+    elif failed := [name for name, command in slow.items() if not passes(name, command, fine)]:
+        sys.exit(f"Failed: {', '.join(failed)}.")
     else:
-        sys.exit("Failed: slow tests.")
+        tell("Every check passed.")
     return 0
 
 

@@ -55,6 +55,12 @@ def _can_emulate_an_old_processor() -> bool:
     return platform.machine() != "x86_64" or shutil.which("qemu-x86_64") is not None
 
 
+def _has_korean_font() -> bool:
+    """Without one, the Korean pages would be measured in empty boxes of another width."""
+    fonts = shutil.which("fc-list")
+    return bool(fonts and subprocess.run([fonts, ":lang=ko"], capture_output=True, check=False).stdout)
+
+
 _VENV = f"python3.{sys.version_info.minor}-venv"
 TO_PLAY = (
     Need("Python's venv", lambda: find_spec("ensurepip"), _VENV, "python3", "python"),
@@ -71,6 +77,7 @@ TO_TEST = (
     Need("Chromium", _program("chromium", "chromium-browser"), "chromium", "chromium", "chromium"),
     Need("Firefox", _program("firefox-esr", "firefox"), "firefox-esr", "firefox", "firefox"),
     Need("WebKit", _program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),
+    Need("A Korean font", _has_korean_font, "fonts-nanum", "google-noto-sans-cjk-fonts", "noto-fonts-cjk"),
     Need("Xvfb", _program("Xvfb"), "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     Need("Node.js", _program("npm"), "nodejs npm", "nodejs npm", "nodejs npm"),
     Need("QEMU", _can_emulate_an_old_processor, "qemu-user", "qemu-user", "qemu-user"),

@@ -76,9 +76,26 @@ export const isEnabled = (control) => control.getAttribute("aria-disabled") !== 
 export function button(attributes, act, ...children) {
   const element = h("button", { type: "button", ...attributes }, ...children);
   element.addEventListener("click", () => isEnabled(element) && act());
-  // A mouse leaves the focus where it was, so that Space still plays a card afterwards.
-  element.addEventListener("mousedown", (event) => event.preventDefault());
-  return element;
+  return keepingFocus(element);
+}
+
+/** A mouse leaves the focus where it was, so that Space still plays a card afterwards. @param {HTMLButtonElement} control */
+export function keepingFocus(control) {
+  control.addEventListener("mousedown", (event) => event.preventDefault());
+  return control;
+}
+
+/**
+ * Returns a function that moves the elements into `place`, or with false back to where they are now.
+ * @param {Element} place @param {Element[]} elements
+ */
+export function stowable(place, ...elements) {
+  const homes = elements.map((element) => element.parentNode?.insertBefore(new Comment(), element));
+  /** @param {boolean} stowed */
+  return (stowed) => {
+    if (stowed === place.hasChildNodes()) return;
+    elements.forEach((element, index) => (stowed ? place.append(element) : homes[index]?.after(element)));
+  };
 }
 
 /** @param {Attributes} attributes @param {() => void} submit @param {Child[]} children */

@@ -19,26 +19,32 @@ export async function checkCode(code) {
   }
 }
 
-/** Resolves once the right code has been given. @returns {Promise<Invite>} */
-export async function enter() {
+/**
+ * Resolves once the right code has been given.
+ * @param {(complaint: string) => void} asking Called each time that the page asks for it. @returns {Promise<Invite>}
+ */
+export async function enter(asking = () => {}) {
   const given = new URLSearchParams(location.search).get("code");
   const answer = given ? await checkCode(given) : null;
   holdNotice();
   if (answer && typeof answer === "object") return answer;
-  const invite = await askForCode(given ?? "", answer ? t(`door.${answer}`) : "");
+  const invite = await askForCode(given ?? "", answer ? t(`door.${answer}`) : "", asking);
   history.replaceState(null, "", `?code=${encodeURIComponent(invite.code)}`);
   return invite;
 }
 
-/** @param {string} value @param {string} complaint @returns {Promise<Invite>} */
-function askForCode(value, complaint) {
+/** @param {string} value @param {string} complaint @param {(complaint: string) => void} asking @returns {Promise<Invite>} */
+function askForCode(value, complaint, asking) {
   return new Promise((resolve) => {
     const plain = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
     const input = h("input", { id: "code", value, "aria-describedby": "code-hint code-problem", ...plain });
     const problem = h("p", { id: "code-problem", class: "problem", role: "alert" }, complaint);
     const submit = async () => {
       const answer = input.value.trim() ? await checkCode(input.value) : "wrong";
-      if (typeof answer === "string") return problem.replaceChildren(t(`door.${answer}`));
+      if (typeof answer === "string") {
+        problem.replaceChildren(t(`door.${answer}`));
+        return asking(problem.innerText);
+      }
       door.remove();
       resolve(answer);
     };
@@ -59,5 +65,6 @@ function askForCode(value, complaint) {
     );
     document.body.append(door);
     input.focus();
+    asking(complaint);
   });
 }

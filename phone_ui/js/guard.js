@@ -35,6 +35,11 @@ export class Guard {
     return true;
   }
 
+  /** @param {number} moment */
+  closeUntil(moment) {
+    this.#closedUntil = Math.max(this.#closedUntil, moment);
+  }
+
   /** A finger has come down. Screen readers and keys press without this. */
   touch() {
     this.#touched = this.#meaning;

@@ -23,11 +23,11 @@ export class Link extends Emitter {
   #joining = false;
   /** @type {View | null} A new connection is a watcher's until its join is answered, and that view must not flash by. */
   #watchersView = null;
+  #code = "";
+  socket = new Socket();
 
-  /** @param {string} code */
-  constructor(code) {
+  constructor() {
     super();
-    this.socket = new Socket(`${location.origin.replace("http", "ws")}/ws?code=${encodeURIComponent(code)}`);
     this.socket.on("message", (message) => this.#receive(message));
     this.socket.on("open", () => {
       this.#joining = false;
@@ -36,11 +36,17 @@ export class Link extends Emitter {
     this.socket.on("lost", async () => {
       // A hub that has only just served the page is there, so a socket that has never worked is what is at fault.
       this.#setTrouble(this.view ? "offline" : this.#trouble || "trouble.no_socket");
-      const answer = await checkCode(code);
+      const answer = await checkCode(this.#code);
       // A refused socket gives no reason. If the hub came back with another code, the page must ask for it.
       if (answer === "wrong") location.replace(location.pathname);
       else if (!this.view) this.#setTrouble(answer === "unreachable" ? "offline" : "trouble.no_socket");
     });
+  }
+
+  /** @param {string} code */
+  connect(code) {
+    this.#code = code;
+    this.socket.open(`${location.origin.replace("http", "ws")}/ws?code=${encodeURIComponent(code)}`);
   }
 
   get online() {

@@ -7,42 +7,89 @@ import { earSheet } from "./controls/ear-sheet.js";
 import { joinForm, renameForm, seatNotes } from "./controls/join.js";
 import { group, menu, settingBox } from "./controls/menu.js";
 import { question } from "./controls/question.js";
-import { referee } from "./controls/referee.js";
-import { button, h } from "./dom.js";
+import { referee, reports } from "./controls/referee.js";
+import { button, h, stowable } from "./dom.js";
 import { enter } from "./door.js";
 import { Announcer } from "./ear/announcer.js";
+import { Guide } from "./ear/guide.js";
 import { PrivateEar } from "./ear/private-ear.js";
-import { signalCues } from "./ear/signals.js";
+import { signal, signalCues } from "./ear/signals.js";
+import { offerVoiceOnHold, speakOnTouch } from "./ear/touch.js";
 import { Voice } from "./ear/voice.js";
 import { Hand } from "./hand.js";
 import { keyList, listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
+import { Meaning } from "./meaning.js";
 import { captions, offlineBanner } from "./parts/captions.js";
 import { cues } from "./parts/cues.js";
 import { flights, handRow } from "./parts/hand-row.js";
+import { icon } from "./parts/icons.js";
 import { invitation } from "./parts/invite.js";
 import { seats } from "./parts/seats.js";
 import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";
 import { Seat } from "./seat.js";
-import { settings } from "./settings.js";
-import { me } from "./view.js";
+import { isFramed, settings } from "./settings.js";
+import { me, takesPart } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
-const invite = await enter();
-const link = new Link(invite.code);
+const link = new Link();
+const meaning = new Meaning(link, sense);
 const seat = new Seat(link);
 const hand = new Hand(link);
 const voice = new Voice(link);
 const announcer = new Announcer(link, voice);
-const ear = new PrivateEar(link, hand, announcer);
+const guide = new Guide(link, meaning, announcer);
+const ear = new PrivateEar(link, hand, announcer, guide);
+playByEar();
+
+const invite = await enter((complaint) => {
+  if (complaint) link.emit("notice", complaint);
+  ear.retell();
+});
+
+/** @returns {import("./meaning.js").Sense} */
+function sense() {
+  const way = settings.get("ear");
+  return way === "voice" ? way : !isFramed() ? "eye" : way === "off" ? "hub" : way;
+}
+
+/** All that must work before the table's code is known. */
+function playByEar() {
+  const dress = () => {
+    document.body.classList.toggle("eyes-free", isFramed());
+    document.body.dataset.ear = settings.get("ear");
+  };
+  dress();
+  settings.on("change", (name) => {
+    dress();
+    if (name !== "ear" || settings.get("ear") === "off") return;
+    announcer.add(t("ear.confirmed"), { topic: "notice" });
+    ear.retell();
+  });
+  // After a reload a browser stays silent until the first touch, so nothing was heard.
+  const firstTouch = new AbortController();
+  const wake = () => {
+    firstTouch.abort();
+    announcer.hush();
+    meaning.forget();
+    ear.retell();
+  };
+  for (const event of settings.get("ear") === "voice" ? ["pointerup", "keydown"] : []) {
+    addEventListener(event, wake, { capture: true, signal: firstTouch.signal });
+  }
+  offerVoiceOnHold(voice);
+  speakOnTouch(voice);
+  signalCues(link);
+}
 
 /** @param {string} type */
 const sending = (type) => ({ label: t(`command.${type}`), act: () => void link.send({ type }) });
 const shortcuts = {
   h: { label: t("ear.repeat_hand"), act: () => ear.repeatHand() },
   t: { label: t("ear.repeat_table"), act: () => ear.repeatTable() },
+  w: { label: t("guide.where"), act: () => guide.explain() },
   r: sending("refocus"),
   s: sending("shuriken"),
   y: sending("yes"),
@@ -71,10 +118,20 @@ const more = menu(
 );
 
 const door = joinForm(link, seat);
-const big = new BigButton(link, hand);
+const big = new BigButton(link, hand, meaning);
 const middle = stage(link);
-const repeats = [shortcuts.h, shortcuts.t].map(({ label, act }) => button({}, act, label));
-const earTools = h("div", { class: "tools" }, ...repeats);
+const where = button({ class: "round where", "aria-label": shortcuts.w.label }, shortcuts.w.act, icon("ask"));
+const dock = h(
+  "div",
+  { class: "dock" },
+  button({ class: "my-hand" }, shortcuts.h.act, shortcuts.h.label),
+  button({ class: "the-table" }, shortcuts.t.act, shortcuts.t.label),
+  where,
+);
+const toolRow = tools(link);
+const notes = seatNotes(link, seat);
+const refereeing = referee(link);
+const reporting = reports(link);
 // Real cards need no seats, but friends may have come to play the next game on their phones.
 let wantsSeat = false;
 const askForSeat = () => {
@@ -90,20 +147,25 @@ const board = h(
   h(
     "div",
     { class: "own" },
-    ...seatNotes(link, seat),
-    question(link),
+    ...notes,
+    question(link, meaning),
     big.element,
     handRow(link, hand),
-    referee(link),
-    h("div", { class: "dock" }, earTools, tools(link)),
+    refereeing,
+    dock,
+    toolRow,
     offers(link),
     sit,
   ),
 );
-const header = h("header", {}, title, stock(link), hearing.opener, more.opener);
+const header = h("header", {}, title, stock(link), hearing.opener, more.opener, cues(link));
 const main = h("main", {}, offlineBanner(link), door.element, board, announcer.element);
 board.hidden = door.element.hidden = true;
-document.body.append(header, main, hearing.dialog, more.dialog, cues(link));
+document.body.append(h("div", { class: "page" }, header, main), reporting, hearing.dialog, more.dialog);
+// What comes and goes would move the fixed places, so it waits at the top of the menu.
+const cupboard = h("div", { class: "cupboard" });
+more.dialog.querySelector(".head")?.after(cupboard);
+const stow = stowable(cupboard, ...notes, sit, refereeing);
 
 /** A control that has gone takes the focus with it, and a screen reader would start again from the top. */
 function mendFocus() {
@@ -121,11 +183,17 @@ function arrange() {
   sit.hidden = placed || view.phase === "playing";
   door.element.hidden = !board.hidden;
   leaving.hidden = renaming.hidden = another.hidden = !placed;
-  earTools.hidden = settings.get("ear") === "off" || !view.level;
+  const framed = isFramed() && !board.hidden;
+  dock.hidden = !framed && (settings.get("ear") === "off" || !view.level);
+  where.hidden = !framed;
+  toolRow.hidden = !framed && !takesPart(view);
+  reporting.hidden = board.hidden || view.deck === null;
+  stow(framed);
   document.body.dataset.phase = board.hidden ? "door" : view.phase;
-  document.body.classList.toggle("eyes-free", settings.get("eyes_free") && view.you !== null && view.deck === null);
-  document.body.classList.toggle("deck", view.deck !== null);
+  document.body.classList.toggle("framed", framed);
+  document.body.classList.toggle("deck", !reporting.hidden);
   mendFocus();
+  ear.follow();
 }
 
 /** The hub must know too: it gives such a seat more time, and lets no voice make it ready. */
@@ -150,15 +218,25 @@ settings.on("change", (name) => {
 link.on("refused", ({ request, reason, text }) => {
   if (request !== "play" && request !== "speak" && reason !== "unknown_token") link.emit("notice", text);
 });
-big.element.addEventListener("due", () => {
+hand.on("played", () => ear.follow());
+link.on("refused", ({ request }) => request === "play" && ear.follow());
+big.element.addEventListener("idle", () => guide.repeat());
+// There Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit them.
+const guardReports = (/** @type {Event} */ event) => {
+  if (!isFramed() || meaning.settled) return;
+  event.stopPropagation();
+  signal("ignored");
+};
+reporting.addEventListener("click", guardReports, { capture: true });
+meaning.on("change", () => queueMicrotask(focusDue));
+function focusDue() {
   if (!document.activeElement?.closest("input, dialog")) big.element.focus({ preventScroll: true });
   // With large text the page scrolls.
   if (link.view?.phase === "playing") big.element.scrollIntoView({ block: "nearest" });
-});
+}
 for (const { dialog } of [hearing, more]) dialog.addEventListener("close", mendFocus);
 
 flights(link, hand, big.face, /** @type {HTMLElement} */ (middle.querySelector(".stack")));
 listenForKeys(big.element, shortcuts);
-signalCues(link);
 keepAwake();
-link.socket.open();
+link.connect(invite.code);

@@ -36,3 +36,12 @@ class Settings extends Emitter {
 }
 
 export const settings = new Settings();
+
+/** Hearing a number takes longer than seeing it, and eyes-free seats are given that time. @param {Values["ear"]} way */
+export function chooseEar(way) {
+  settings.set("eyes_free", way !== "off");
+  settings.set("ear", way);
+}
+
+/** Whether every control has a fixed place, by an edge or a corner. The phone's voice names those places. */
+export const isFramed = () => settings.get("eyes_free") || settings.get("ear") === "voice";

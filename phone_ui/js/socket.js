@@ -11,15 +11,13 @@ const RETRY_MS = [100, 300, 600, 1000, 2000];
 export class Socket extends Emitter {
   /** @type {WebSocket | null} */
   #socket = null;
-  #url;
+  #url = "";
   #failures = 0;
   #deadline = 0;
   #retry = 0;
 
-  /** @param {string} url */
-  constructor(url) {
+  constructor() {
     super();
-    this.#url = url;
     setInterval(() => this.#deadline || this.#ping(PATIENCE_MS), PING_EVERY_MS);
     const wake = () => (this.#socket ? this.#ping(WAKING_PATIENCE_MS) : this.open());
     document.addEventListener("visibilitychange", () => document.hidden || wake());
@@ -29,7 +27,9 @@ export class Socket extends Emitter {
   }
 
   /** Opens a new connection, in place of any other. */
-  open() {
+  open(url = this.#url) {
+    this.#url = url;
+    if (!url) return; // The table's code is not known yet.
     this.#drop();
     try {
       this.#socket = new WebSocket(this.#url);

@@ -4,27 +4,37 @@ import { keepAwake } from "./awake.js";
 import { commandButton, tools } from "./controls/commands.js";
 import { group, menu } from "./controls/menu.js";
 import { question } from "./controls/question.js";
-import { referee } from "./controls/referee.js";
+import { referee, reports } from "./controls/referee.js";
 import { h } from "./dom.js";
 import { enter } from "./door.js";
 import { Announcer } from "./ear/announcer.js";
 import { Link } from "./link.js";
+import { Meaning } from "./meaning.js";
 import { captions, offlineBanner } from "./parts/captions.js";
 import { cues } from "./parts/cues.js";
 import { invitation } from "./parts/invite.js";
 import { seats } from "./parts/seats.js";
 import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";
-import { inGame, stalled } from "./view.js";
+import { inGame, stalled, takesPart } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
 const invite = await enter();
-const link = new Link(invite.code);
+const link = new Link();
 const more = menu(link, group(t("menu.invite"), invitation(invite)));
 const qr = invitation(invite);
 const due = h("div", { class: "offers" }, ...["start", "ready"].map((type) => commandButton(link, { type })));
-const side = h("div", { class: "side", hidden: true }, qr, question(link), referee(link), due, tools(link));
+const toolRow = tools(link);
+const side = h(
+  "div",
+  { class: "side", hidden: true },
+  qr,
+  question(link, new Meaning(link)),
+  due,
+  referee(link),
+  toolRow,
+);
 const main = h(
   "main",
   {},
@@ -36,10 +46,9 @@ const main = h(
   new Announcer(link).element,
 );
 document.body.append(
-  h("header", {}, heading(link), track(link), stock(link), more.opener),
-  main,
+  h("div", { class: "page" }, h("header", {}, heading(link), track(link), stock(link), more.opener, cues(link)), main),
+  reports(link),
   more.dialog,
-  cues(link),
 );
 
 link.on("view", (view) => {
@@ -47,8 +56,9 @@ link.on("view", (view) => {
   document.body.classList.toggle("deck", view.deck !== null);
   // In a game the code is only in the way, until someone needs it to get their seat back.
   qr.hidden = view.deck !== null || (inGame(view) && !stalled(view));
+  toolRow.hidden = !takesPart(view);
   side.hidden = qr.hidden && view.deck === null && !view.question;
 });
 link.on("refused", ({ text }) => link.emit("notice", text));
 keepAwake();
-link.socket.open();
+link.connect(invite.code);

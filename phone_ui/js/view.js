@@ -14,7 +14,7 @@
  *   question: string | null, about: string[], agreed: boolean, offer: string | null,
  *   you: number | null, name: string | null, hand: number[], players: Player[], waiting: string[], benched: boolean,
  *   crowded_out: string[], shelf: {players: string[], level: number}[], can: string[], can_say: string[],
- *   deck: number | null, house_rules: string[], lesson: string | null, asleep: boolean,
+ *   deck: number | null, house_rules: string[], lesson: string | null, asleep: boolean, muted: boolean,
  * }} View
  */
 
@@ -32,6 +32,13 @@ export const inGame = (view) => view.level > 0 && !isOver(view);
 
 /** @param {View} view */
 export const refereeing = (view) => view.deck !== null && inGame(view);
+
+/** Whether this page may refocus and propose a shuriken in this game. @param {View} view */
+export const takesPart = (view) => inGame(view) && (view.you !== null || view.deck !== null);
+
+/** The names that a focus is waiting for. @param {View} view */
+export const awaited = (view) =>
+  view.players.filter((player) => !player.ready || (!player.connected && player.cards)).map((player) => player.name);
 
 /** Every player's phone is away from an unfinished game. @param {View} view */
 export const deserted = (view) =>

@@ -20,6 +20,7 @@ def test_every_command_has_a_control(hub, devices):
     controls = set(screen.page.locator("button, summary, label").all_text_contents())
     elsewhere = {
         Verb.CARD: WORDS["referee"]["lay"],
+        Verb.HAD: WORDS["referee"]["lay"],  # A card below the pile, and then Yes.
         Verb.CORRECT: WORDS["referee"]["correct"],
         Verb.DECK: WORDS["menu"]["deck"],
         Verb.EYES_FREE: WORDS["setting"]["eyes_free"],
@@ -75,6 +76,21 @@ def test_a_page_with_no_seat_referees_real_cards(start_hub, devices, path):
     screen.tap("Shuriken")
     screen.tap("Yes")
     assert watcher.sees(shurikens=0)["level"] == 2
+
+
+def test_two_phones_that_report_one_mistake_cost_one_life_unless_it_was_another(start_hub, devices):
+    hub = start_hub("--deck", 4)
+    first, second, watcher = devices.open(hub.url()), devices.open(hub.url("/table")), hub.phone()
+    first.tap("Start game")
+    expect(second.button("Mistake")).to_be_enabled()
+    first.tap("Mistake")
+    second.shows("3 lives left")
+    second.tap("Mistake")
+    first.shows("I have counted that mistake")
+    assert watcher.view["lives"] == 3
+    expect(first.button("Count it too")).to_be_disabled()
+    second.tap("Count it too")
+    watcher.sees(lives=2)
 
 
 def test_the_replay_has_a_text_form_and_is_gone_during_play(hub, devices):

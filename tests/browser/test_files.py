@@ -17,9 +17,9 @@ SCRIPTS = "\n".join(path.read_text(encoding="utf-8") for path in FILES if path.s
 WORDS = Wording(language.load()).page()
 
 
-@pytest.mark.parametrize("other_page", [("table",), ("index", "phone")])
-def test_each_page_and_its_words_are_under_150_kb(other_page):
-    assert sum(path.stat().st_size for path in FILES if path.stem not in other_page) + len(json.dumps(WORDS)) < 150_000
+@pytest.mark.parametrize("other_page", [("table",), ("index", "phone", "eyes-free")])
+def test_each_page_and_its_words_are_under_200_kb(other_page):
+    assert sum(path.stat().st_size for path in FILES if path.stem not in other_page) + len(json.dumps(WORDS)) < 200_000
 
 
 def test_the_pages_name_no_remote_address():

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.slow
 
 # As on iOS, a line that comes within 250 ms of a cancel is dropped without a sign. No line ever ends by itself.
 PHONE = """async ([voices, facts]) => {
+  window.voice?.hush();
   for (const [name, value] of Object.entries(facts))
     Object.defineProperty(navigator, name, { value, configurable: true });
   Object.assign(window, { spoken: [], asked: [], connected: true });
@@ -71,6 +72,31 @@ def test_a_waiting_line_is_never_said_once_the_phone_is_hushed(phone):
     page = phone(SAFARI)
     page.evaluate("voice.say('10'); voice.say('20'); voice.hush(); new Promise(later => setTimeout(later, 300))")
     assert said_at_once(page, "voice.say('30')") == ["10", "30"]
+
+
+def test_a_line_with_cards_is_finished_and_one_with_a_topic_gives_way_only_to_its_own(phone):
+    page = phone(SAFARI)
+    script = """
+      voice.say('10, 20', { topic: 'hand', cards: true });
+      voice.say('Stale.', { topic: 'prompt' });
+      voice.say('Refused.', { topic: 'notice' });
+      voice.add('A caption.');
+      voice.say('20', { topic: 'hand', cards: true });
+      voice.say('Ready?', { topic: 'prompt' });
+      for (const line of spoken) line.onend()"""
+    assert said_at_once(page, script) == ["10, 20", "Refused.", "20", "Ready?"]
+
+
+def test_a_line_whose_end_is_never_reported_does_not_hold_up_the_rest(phone):
+    page = phone(SAFARI)
+    page.evaluate("voice.say('Play', { topic: 'prompt', said: () => (window.counts = true) }); voice.add('Next')")
+    page.wait_for_function("() => window.counts && spoken.at(-1).text === 'Next'")
+
+
+def test_a_long_line_goes_to_the_hub_in_pieces_that_it_will_take(phone):
+    page = phone([])
+    asked = page.evaluate("voice.say('word '.repeat(100)); asked")
+    assert asked == [("word " * 40).strip()]
 
 
 def test_the_voice_is_a_plain_local_one_and_the_players_own_where_that_can_be_told(phone):

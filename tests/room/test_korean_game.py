@@ -6,7 +6,7 @@ from tests.support.hub import until
 from tests.support.korean import MODEL, OWN_PHRASES, clearly
 from tests.support.speech import scene
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 [READY] = OWN_PHRASES["ready_together"]
 YES = "좋아요"

@@ -11,7 +11,7 @@ import pytest
 from tests.support.hub import free_port
 from tests.support.speech import clearly, scene
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 FORMAT = "--format=s16le --channels=1"
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.hub import until
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 def test_each_spoken_command_takes_effect_and_is_answered_aloud(start_party):

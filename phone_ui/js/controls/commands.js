@@ -6,6 +6,7 @@ import { icon } from "../parts/icons.js";
 import { inGame, stalled } from "../view.js";
 import { t } from "../words.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Command, Link } from "../link.js" */
 /** @import { View } from "../view.js" */
 
@@ -46,16 +47,23 @@ export function commandButton(link, command, label = t(`command.${command.type}`
   return element;
 }
 
+/** One that keeps its place, and is greyed out meanwhile. @param {Link} link @param {Command} command @param {Child[]} label */
+export function keptButton(link, command, ...label) {
+  const element = button({}, () => link.send(command) && rest(), ...label);
+  const refresh = () => enable(element, link.can(command.type) && !resting);
+  refreshers.push(refresh);
+  link.watch(refresh);
+  return element;
+}
+
 /** Refocus and Shuriken keep their places all game, so that a thumb can learn them. @param {Link} link */
 export function tools(link) {
   const buttons = Object.entries({ refocus: "pause", shuriken: "shuriken" }).map(([type, sign]) => {
-    const control = button({}, () => link.send({ type }), icon(sign), t(`command.${type}`));
+    const control = button({ class: type }, () => link.send({ type }), icon(sign), t(`command.${type}`));
     link.watch(() => enable(control, link.can(type)));
     return control;
   });
-  const element = h("div", { class: "tools" }, ...buttons);
-  link.on("view", (view) => (element.hidden = !inGame(view) || (view.you === null && view.deck === null)));
-  return element;
+  return h("div", { class: "tools" }, ...buttons);
 }
 
 /** The few commands worth a place outside the menu just now. None comes or goes during play. @param {Link} link */

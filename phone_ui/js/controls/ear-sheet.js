@@ -1,7 +1,7 @@
 /** Where a player gives their word that nobody else can hear their phone. */
 
 import { button, h } from "../dom.js";
-import { settings } from "../settings.js";
+import { chooseEar, settings } from "../settings.js";
 import { t } from "../words.js";
 import { settingBox } from "./menu.js";
 import { sheet } from "./sheet.js";
@@ -9,12 +9,7 @@ import { sheet } from "./sheet.js";
 /** @param {import("../link.js").Link} link @param {import("../ear/voice.js").Voice} voice */
 export function earSheet(link, voice) {
   const ways = /** @type {const} */ (["reader", "voice", "off"]).map((way) => {
-    const choose = () => {
-      // Hearing a number takes longer than seeing it, and eyes-free seats are given that time.
-      settings.set("eyes_free", way !== "off");
-      settings.set("ear", way);
-    };
-    const control = button({ class: "way" }, choose, t(`ear.${way}`));
+    const control = button({ class: "way" }, () => chooseEar(way), t(`ear.${way}`));
     const show = () => control.setAttribute("aria-pressed", String(settings.get("ear") === way));
     settings.on("change", show);
     show();

@@ -2,6 +2,7 @@
 
 import { button, form, h, redraw, setText } from "../dom.js";
 import { cover } from "../parts/cover.js";
+import { settings } from "../settings.js";
 import { device } from "../stored.js";
 import { deserted, inGame, me } from "../view.js";
 import { listing, t } from "../words.js";
@@ -17,7 +18,8 @@ export function joinForm(link, seat) {
   const company = h("p", { class: "hint" });
   const submit = () => {
     problem.textContent = "";
-    seat.join(input.value);
+    // Typing is hard with no screen and no screen reader.
+    seat.join(input.value.trim() || settings.get("ear") !== "voice" ? input.value : t("join.guest"));
   };
   link.on("notice", (text) => (problem.textContent = text));
   link.on("view", (view) => {
@@ -36,7 +38,10 @@ export function joinForm(link, seat) {
     company,
     awaySeats(link, (player) => seat.join(player.name)),
   );
-  return { input, element: h("div", { class: "door" }, cover(), entry) };
+  return {
+    input,
+    element: h("div", { class: "door" }, cover(), entry, h("p", { class: "hint hold" }, t("touch.hint"))),
+  };
 }
 
 /** A latecomer's place, and the way out of a seat that a second tab was given. @param {Link} link @param {Seat} seat */
@@ -57,7 +62,7 @@ export function seatNotes(link, seat) {
 }
 
 /** What someone on the bench can expect. @param {View} view */
-function prospects(view) {
+export function prospects(view) {
   if (deserted(view)) return t("join.players_gone");
   if (!view.crowded_out.includes(view.name ?? "")) return t("join.benched");
   const mayGrow = view.can_say.includes("house_rule") && !view.house_rules.includes("big_table");

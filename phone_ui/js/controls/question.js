@@ -1,43 +1,37 @@
 /** The hub's question, with Yes and No. */
 
-import { button, enable, h, setText } from "../dom.js";
-import { Guard } from "../guard.js";
+import { enable, h, keepingFocus, scroller, setText } from "../dom.js";
+import { signal } from "../ear/signals.js";
+import { questionText } from "../meaning.js";
 import { icon } from "../parts/icons.js";
-import { listing, t } from "../words.js";
+import { t } from "../words.js";
 
 /** @import { Link } from "../link.js" */
-/** @import { View } from "../view.js" */
+/** @import { Meaning } from "../meaning.js" */
 
-/** @param {View} view */
-export function questionText(view) {
-  return view.agreed ? t("question.agreed") : t(`question.${view.question}`, { about: listing(view.about) });
-}
-
-/** @param {Link} link */
-export function question(link) {
+/** The buttons appear where a finger may already be on its way to Play. @param {Link} link @param {Meaning} meaning */
+export function question(link, meaning) {
   const title = h("h2");
-  // These buttons appear where a finger may already be on its way to Play.
-  const guard = new Guard();
-  let timer = 0;
   const answers = Object.entries({ yes: "tick", no: "cross" }).map(([type, sign]) => {
-    const control = button({ class: type }, () => link.send({ type }), icon(sign), t(`command.${type}`));
+    const control = keepingFocus(h("button", { type: "button", class: type }, icon(sign), t(`command.${type}`)));
+    const ignore = () => signal("ignored");
+    meaning.watch(control, () => (link.can(type) ? link.send({ type }) : ignore()), ignore);
     return { type, control };
   });
   const row = h("div", { class: "answers" }, ...answers.map(({ control }) => control));
-  const element = h("section", { class: "question", hidden: true }, title, row);
-  /** @param {View} view */
-  function show(view) {
-    element.hidden = !view.question;
-    const isNew = guard.mean(view.question ? `${view.question} ${view.round}` : "", performance.now(), false);
-    if (!view.question) return;
+  const element = h("section", { class: "question", hidden: true }, scroller(h("div", {}, title)), row);
+  let round = -1;
+  function show() {
+    const { view } = link;
+    element.hidden = !view?.question;
+    if (!view?.question) return;
     setText(title, questionText(view));
     row.hidden = !view.can.includes("yes") && !view.can.includes("no");
-    if (isNew) element.scrollIntoView({ block: "nearest" });
-    const wait = guard.wait(performance.now());
-    for (const { type, control } of answers) enable(control, link.can(type) && !wait);
-    clearTimeout(timer);
-    if (wait) timer = setTimeout(() => link.view && show(link.view), wait);
+    if (view.round !== round) element.scrollIntoView({ block: "nearest" });
+    round = view.round;
+    for (const { type, control } of answers) enable(control, link.can(type) && meaning.settled);
   }
   link.watch(show);
+  meaning.on("counts", show);
   return element;
 }

@@ -25,6 +25,6 @@ export function sheet(link, title, sign, ...content) {
     round = view.round;
   });
   link.on("notice", () => dialog.close());
-  const attributes = { class: "round", "aria-label": title, title, "aria-haspopup": "dialog" };
+  const attributes = { class: `round opens-${sign}`, "aria-label": title, title, "aria-haspopup": "dialog" };
   return { dialog, opener: button(attributes, () => dialog.showModal(), icon(sign)) };
 }

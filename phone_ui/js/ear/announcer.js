@@ -5,27 +5,37 @@ import { settings } from "../settings.js";
 import { t } from "../words.js";
 
 /** @import { Link } from "../link.js" */
-/** @import { Voice } from "./voice.js" */
+/** @import { Manner, Voice } from "./voice.js" */
 
 const KEPT_LINES = 4;
+const LETTER_MS = 150; // A screen reader does not tell when it has finished a hand, and numbers are slow to say.
 
 export class Announcer {
   #voice;
   #urgent = h("div", { "aria-live": "assertive" });
   #polite = h("div", { "aria-live": "polite" });
+  #cardsUntil = 0;
   /** Must be on the page, empty, before anything is said. */
   element = h("div", { class: "unseen" }, this.#urgent, this.#polite);
 
   /** @param {Link} link @param {Voice} [voice] */
   constructor(link, voice) {
     this.#voice = voice;
-    link.on("notice", (text) => this.say(text));
-    link.on("line", ({ text, manner }) => {
-      // In play the ear belongs to the hand, and the hub says each card aloud anyway.
-      if (link.view?.phase === "playing" || manner === "number") return;
-      if (!this.#ownVoice || settings.get("read_captions")) this.add(text);
+    /** @type {(text: string) => boolean} Whether the page has said this itself, should it be the next line. */
+    let isEcho = () => false;
+    link.on("notice", (notice) => {
+      this.say(notice, { topic: "notice" });
+      isEcho = (text) => text === notice;
     });
-    link.on("trouble", (trouble) => this.say(t(trouble || "online")));
+    link.on("cue", ({ cue }) => (isEcho = () => cue === "vote" && Boolean(this.#ownVoice)));
+    link.on("line", ({ text, manner }) => {
+      const said = isEcho(text);
+      isEcho = () => false;
+      // In play the ear belongs to the hand.
+      if (said || link.view?.phase === "playing" || manner === "number") return;
+      if (!this.#ownVoice || settings.get("read_captions") || link.view?.muted) this.add(text);
+    });
+    link.on("trouble", (trouble) => this.say(t(trouble || "online"), { topic: trouble || "online" }));
     settings.on("change", (name) => name === "ear" && this.hush());
   }
 
@@ -33,27 +43,36 @@ export class Announcer {
     return settings.get("ear") === "voice" ? this.#voice : undefined;
   }
 
-  /**
-   * Says this now, and drops anything older. It is a new node each time, or the same text would not be read twice.
-   * @param {string} text
-   */
-  say(text) {
-    this.hush();
+  /** Says this as soon as it may, in place of all that gives way to it. @param {string} text @param {Manner} manner */
+  say(text, manner = {}) {
     // That there is no voice is the one thing that the voice cannot say.
-    if (this.#ownVoice && text !== t("ear.no_voice")) this.#ownVoice.say(text);
-    else this.#urgent.append(h("p", {}, text));
+    if (this.#ownVoice && text !== t("ear.no_voice")) return this.#ownVoice.say(text, manner);
+    for (const line of this.element.querySelectorAll("p")) {
+      if ([manner.topic, ""].includes(line.dataset.topic)) line.remove();
+    }
+    const now = performance.now();
+    this.#post(manner.topic !== "hand" && now < this.#cardsUntil ? this.#polite : this.#urgent, text, manner);
+    if (manner.topic === "hand") this.#cardsUntil = manner.cards ? now + LETTER_MS * text.length : 0;
   }
 
-  /** Says this in its turn. @param {string} text */
-  add(text) {
-    if (this.#ownVoice) return this.#ownVoice.add(text);
-    this.#polite.append(h("p", {}, text));
-    if (this.#polite.children.length > KEPT_LINES) this.#polite.firstChild?.remove();
+  /** Says this in its turn. @param {string} text @param {Manner} manner */
+  add(text, manner = {}) {
+    if (this.#ownVoice) this.#ownVoice.add(text, manner);
+    else this.#post(this.#polite, text, manner);
   }
 
   hush() {
     this.#voice?.hush();
     this.#urgent.replaceChildren();
     this.#polite.replaceChildren();
+  }
+
+  /**
+   * It is a new node each time, or the same text would not be read twice.
+   * @param {HTMLElement} region @param {string} text @param {Manner} manner
+   */
+  #post(region, text, { topic = "" }) {
+    region.append(h("p", { "data-topic": topic }, text));
+    if (region.children.length > KEPT_LINES) region.firstChild?.remove();
   }
 }

@@ -1,6 +1,5 @@
 /** What a phone tells its owner about their hand. With `parts/hand-row.js`, the only gate from a hand to words. */
 
-import { questionText } from "../controls/question.js";
 import { pileText } from "../parts/pile.js";
 import { settings } from "../settings.js";
 import { inGame } from "../view.js";
@@ -8,8 +7,8 @@ import { t } from "../words.js";
 
 /** @import { Hand } from "../hand.js" */
 /** @import { Link } from "../link.js" */
-/** @import { View } from "../view.js" */
 /** @import { Announcer } from "./announcer.js" */
+/** @import { Guide } from "./guide.js" */
 
 const confirmed = () => settings.get("ear") !== "off";
 
@@ -21,34 +20,38 @@ export class PrivateEar {
   #link;
   #hand;
   #announcer;
+  #guide;
   /** What the player was last told, or has done themselves. */
   #known = { round: -1, level: 0, cards: "" };
 
-  /** @param {Link} link @param {Hand} hand @param {Announcer} announcer */
-  constructor(link, hand, announcer) {
+  /** @param {Link} link @param {Hand} hand @param {Announcer} announcer @param {Guide} guide */
+  constructor(link, hand, announcer, guide) {
     this.#link = link;
     this.#hand = hand;
     this.#announcer = announcer;
-    hand.on("change", () => link.view && this.#follow(link.view));
-    link.on("online", () => (this.#known = { ...this.#known, round: -1, cards: "" }));
-    settings.on("change", (name) => name === "ear" && confirmed() && this.repeatHand());
-    // After a reload a browser stays silent until the first tap, so the hand was never heard.
-    if (settings.get("ear") === "voice") {
-      const firstTap = new AbortController();
-      const retell = () => {
-        firstTap.abort();
-        this.repeatHand();
-      };
-      for (const event of ["click", "keydown"]) {
-        addEventListener(event, retell, { capture: true, signal: firstTap.signal });
-      }
-    }
+    this.#guide = guide;
+    link.on("online", (online) => online && this.#forget());
+  }
+
+  /** Tells what is new, in the order that it is needed. In a focus, Ready counts only once the hand has been said. */
+  follow() {
+    const steps = [() => this.#tellHand(), () => this.#guide.prompt()];
+    this.#guide.tellNews();
+    for (const step of this.#link.view?.phase === "playing" ? steps.reverse() : steps) step();
+  }
+
+  /** Tells everything again, to someone who cannot have heard it. */
+  retell() {
+    this.#forget();
+    this.#guide.tellNews(true);
+    this.follow();
   }
 
   repeatHand() {
     const { view } = this.#link;
     if (!confirmed()) this.#announcer.say(t("hand.secret"));
-    else this.#announcer.say(view?.you && inGame(view) ? handText(this.#hand.cards) : t("ear.confirmed"));
+    else if (view?.you && view.deck === null && inGame(view)) this.#sayHand(handText(this.#hand.cards));
+    else this.#announcer.say(t("ear.confirmed"));
   }
 
   repeatTable() {
@@ -64,20 +67,28 @@ export class PrivateEar {
     this.#announcer.say(t("ear.table", facts));
   }
 
-  /** @param {View} view */
-  #follow(view) {
+  #forget() {
+    this.#known = { ...this.#known, round: -1, cards: "" };
+    this.#guide.forget();
+  }
+
+  #tellHand() {
+    const { view } = this.#link;
+    if (!view) return;
     const { cards } = this.#hand;
     const known = this.#known;
-    const level = view.you && inGame(view) ? view.level : 0;
+    const level = view.you && view.deck === null && inGame(view) ? view.level : 0;
     this.#known = { round: view.round, level, cards: cards.join() };
-    const newRound = view.round !== known.round;
-    const newCards = this.#known.cards !== known.cards;
-    if (!level || !(newRound || newCards)) return;
+    if (!level || (view.round === known.round && this.#known.cards === known.cards)) return;
     if (!confirmed()) {
       if (!known.level) this.#announcer.add(t("hand.secret"));
-    } else if (view.phase === "playing") this.#announcer.say(String(cards[0] ?? t("hand.empty")));
-    else if (view.phase === "asking") this.#announcer.say(questionText(view));
-    else if (level !== known.level) this.#announcer.say(t("hand.dealt", { level, hand: handText(cards) }));
-    else this.#announcer.say(handText(cards));
+    } else if (view.phase === "playing") this.#sayHand(String(cards[0] ?? t("hand.empty")));
+    else if (level !== known.level) this.#sayHand(t("hand.dealt", { level, hand: handText(cards) }));
+    else if (view.phase !== "asking") this.#sayHand(handText(cards));
+  }
+
+  /** @param {string} text */
+  #sayHand(text) {
+    this.#announcer.say(text, { topic: "hand", cards: this.#hand.cards.length > 0 });
   }
 }

@@ -1,6 +1,6 @@
 /** Each cue as a sound and a vibration on the phone itself. They differ in rhythm as well as pitch. */
 
-import { settings } from "../settings.js";
+import { isFramed, settings } from "../settings.js";
 import { audio } from "./audio.js";
 
 /** @import { Link } from "../link.js" */
@@ -18,15 +18,17 @@ const SIGNALS = {
   won: { notes: [523, 659, 784, 1047, 1319], step: 0.14, ring: 0.9, buzz: [80, 60, 80, 60, 80, 60, 500] },
   lost: { notes: [392, 330, 262, 196], step: 0.26, ring: 0.7, buzz: [700] },
   ready: { notes: [440], step: 0, ring: 0.18, buzz: [15] },
+  offline: { notes: [494, 330], step: 0.3, ring: 0.3, buzz: [200, 200, 200], wave: "triangle" },
+  online: { notes: [330, 494], step: 0.15, ring: 0.3, buzz: [40, 60, 40] },
   ignored: { notes: [165], step: 0, ring: 0.08, buzz: [10, 40, 10], wave: "triangle" },
 };
 
-const sounding = () => settings.get("sounds") || settings.get("eyes_free");
+const sounding = () => settings.get("sounds") || isFramed();
 
-/** @param {string} name A cue, or the answer to this player's own press: "ready" or "ignored". */
+/** @param {string} name A cue, a change in the connection, or the answer to this player's own press. */
 export function signal(name) {
   const { notes, step, ring, buzz, wave = "sine" } = SIGNALS[name];
-  if (settings.get("vibration") || settings.get("eyes_free")) navigator.vibrate?.(buzz);
+  if (settings.get("vibration") || isFramed()) navigator.vibrate?.(buzz);
   if (!sounding()) return;
   const context = audio();
   // A context that still waits for its first tap would save these notes up and play them all at once.
@@ -46,7 +48,8 @@ export function signal(name) {
 /** @param {Link} link */
 export function signalCues(link) {
   link.on("cue", ({ cue }) => signal(cue));
-  const unlock = () => (sounding() || settings.get("ear") === "voice") && audio();
-  for (const event of ["click", "keydown"]) addEventListener(event, unlock);
+  link.on("trouble", (trouble) => signal(trouble ? "offline" : "online"));
+  const unlock = () => sounding() && audio();
+  for (const event of ["pointerup", "click", "keydown"]) addEventListener(event, unlock);
   settings.on("change", unlock);
 }

@@ -48,6 +48,9 @@ export function transcript(link) {
 /** @param {Link} link */
 export function offlineBanner(link) {
   const element = h("p", { class: "offline" });
-  link.on("trouble", (trouble) => setText(element, trouble && t(trouble)));
+  link.on("trouble", (trouble) => {
+    setText(element, trouble && t(trouble));
+    if (trouble) element.scrollIntoView({ block: "nearest" });
+  });
   return element;
 }

@@ -10,7 +10,12 @@ import { icon } from "./icons.js";
 const SPARKS = 22;
 
 /** @param {View} view */
-export function ending({ phase, level, levels, lives }) {
+export const endingText = ({ phase, level, levels, lives }) =>
+  t(`ending.${phase}_text`, { level, levels, count: lives });
+
+/** @param {View} view */
+export function ending(view) {
+  const { phase } = view;
   const won = phase === "won";
   // Steps of the golden ratio scatter evenly, and the same on every phone.
   const sparks = Array.from({ length: SPARKS }, (_, n) =>
@@ -21,6 +26,6 @@ export function ending({ phase, level, levels, lives }) {
     { class: `ending ${phase}` },
     drawing("sky", h("div", {}, h("span", { class: "orb" }), ...sparks, won && fan([1, 17, 33, 50, 67, 83, 100]))),
     h("h2", {}, t(`ending.${phase}`)),
-    h("p", {}, t(`ending.${phase}_text`, { level, levels, count: lives })),
+    h("p", {}, endingText(view)),
   );
 }
