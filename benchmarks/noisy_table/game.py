@@ -14,6 +14,7 @@ from voicemind.commands import Intent, Verb
 
 APART = 3.0  # Seconds from an event to its last report.
 BY_VOICE = 0.7
+CALLED, ALL_RIGHT = "Levels whose cards were called", "Those in which the hub had every card right"
 TRIES = 3
 LEVELS = {2: 12, 3: 10, 4: 8}
 WORDS = {
@@ -69,7 +70,7 @@ class RealGame:
         if self.lives:
             self._complete()
         self.room.fall_quiet()
-        self._compare()
+        self._compare(cards)
 
     def _lay(self, hands: list[list[int]]) -> None:
         holding = sorted(filter(None, hands))
@@ -207,8 +208,9 @@ class RealGame:
         def check(lines: list[str]) -> None:
             if heard != card and any(str(heard) in line.replace(".", " ").split() for line in lines):
                 self._tally["Corrections"] += 1
-                self._uncorrected += 1
-                self.room.later(self._chance.uniform(0.5, APART - 1), partial(self.room.say, f"no, {card}", corrected))
+                for _ in range(self._chance.randint(1, self._players)):
+                    self._uncorrected += 1
+                    self.room.later(self._chance.uniform(0.5, APART), partial(self.room.say, f"no, {card}", corrected))
 
         def corrected(_lines: list[str]) -> None:
             self._uncorrected -= 1
@@ -242,9 +244,12 @@ class RealGame:
             self._report(partial(self._tell, Verb.NO))
         self.room.later(2 * APART, partial(self._answer, asked_in))
 
-    def _compare(self) -> None:
-        self._tally["Comparisons"] += 1
+    def _compare(self, cards: list[int]) -> None:
         view = self.room.view
+        if self._calling and self.lives and view.last_level:
+            known = {one.card for one in view.last_level.shown}
+            self._tally[CALLED] += 1
+            self._tally[ALL_RIGHT] += known == set(cards)
         level = view.level + (view.phase == "won")
         hub, table = (level, view.lives, view.shurikens), (self.level, self.lives, self.shurikens)
         if hub != table:

@@ -52,7 +52,10 @@ def test_a_table_talks_to_the_hub_in_its_own_words(start_party):
     party = start_party()
     party.say("we have brought our own real cards", "How many are playing")
     party.say("three of us", "Real cards for 3 players")
-    party.say("how are we doing for lives", "You have 3 lives")
+    party.say("we're ready", "Play is open")
+    party.say("forty-two", r"^42\b")
+    party.say("stop I had a twelve", "12 is out")
+    party.say("how are we doing for lives", "You have 2 lives")
     party.say("is it time for a star", "Yes or no")
     party.say("go on then", "Shuriken!")
 

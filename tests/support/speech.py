@@ -33,6 +33,7 @@ CLEAR = {
     "forty-eight": "piper-john",
     "level complete": "piper-john",
     "mistake": "piper-john",
+    "stop I had a twelve": "piper-john",
     "what level is it": "piper-john",
     "we have brought our own real cards": "piper-john",
     "three of us": "piper-ljspeech",

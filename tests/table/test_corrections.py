@@ -40,6 +40,10 @@ def after(*sentences, typed=False, players=4, level=2, start=Verb.START):
         ("fifty; sixteen; no; no, sixty", "focus", 4, (50, 60), ()),
         ("fifty; fifteen; no, fifty", "playing", 4, (50,), ()),
         ("twenty; sixty; no, sixteen; yes", "focus", 3, (20,), (16,)),
+        ("twenty; sixty; mistake; ready; no, sixteen", "playing", 3, (20,), (16,)),
+        ("fifty; sixteen; no; ready; no, sixty", "playing", 4, (50, 60), ()),
+        ("fifty-two; forty; no; no, thirty-one", "focus", 4, (31, 40), ()),
+        ("forty-one; fifty-three; no, forty-three; no, forty-three", "playing", 4, (41, 43), ()),
         ("mistake; no, sixty", "focus", 3, (), ()),
         ("ten; sixteen; mistake; no, sixty; undo", "focus", 4, (10, 60), ()),
     ],
@@ -59,6 +63,15 @@ def test_the_card_changes_and_the_rest_stands(sentences, phase, lives, pile, dis
 )
 def test_a_voice_may_correct_a_number_that_another_has_overtaken(sentences, pile):
     assert after(*sentences.split("; ")).pile == pile
+
+
+def test_a_number_that_the_hub_asked_about_before_a_restart_is_still_the_one_to_correct():
+    party = Party(deck=4)
+    for verb, card in ((Verb.START, None), (Verb.READY, None), (Verb.CARD, 50), (Verb.CARD, 17)):
+        party.type(verb, card)
+    again = party.restarted(deck=4)
+    again.type(Verb.CORRECT, 60)
+    assert again.view().pile == (50, 60)
 
 
 def test_the_mistake_on_show_gets_the_right_numbers():

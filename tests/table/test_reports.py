@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.noisy_table.game import Mismatch, RealGame
+from benchmarks.noisy_table.game import ALL_RIGHT, CALLED, Mismatch, RealGame
 from tests.support.table import Party
 from tests.support.talk import Talk
 from voicemind.commands import Verb
@@ -138,6 +138,23 @@ def test_a_level_that_a_stray_number_ended_too_soon_is_not_counted_again():
     assert (party.view().level, party.view().pile, party.view().phase) == (2, (), "focus")
 
 
+@pytest.mark.parametrize(("calls", "after"), [(["ninety"], 30), (["stop I had thirty", "yes", "ready"], 2)])
+def test_a_level_with_few_calls_still_counts_if_it_took_time_or_had_a_low_card(calls, after):
+    party, talk = playing(5, 20, 33, 70, level=1)
+    for words in ("ready", *calls):
+        talk.says(words, after=3)
+    talk.says("level complete", after=after)
+    assert party.view().level == 3
+
+
+def test_another_connection_may_lay_the_last_levels_last_card_at_once():
+    party, _ = playing(level=1)
+    for card in (5, 20, 30, 60):
+        party.tap(None, Verb.CARD, card, connection=1)
+    party.tap(None, Verb.READY, connection=1)
+    assert (party.tap(None, Verb.CARD, 60, connection=2), party.view().pile) == (None, (60,))
+
+
 def test_a_mistake_in_a_turned_pile_is_not_counted_again_in_the_next_level():
     party, talk = playing(level=1, start=Verb.BLIND)
     for words in ("turn over", "ten", "twenty", "forty", "thirty", "mistake"):
@@ -153,6 +170,10 @@ def test_a_mistake_in_a_turned_pile_is_not_counted_again_in_the_next_level():
         ["Oh no, hang on, I've still got a thirty"],
         ["I had thirty, stop!"],
         ["mistake, I had thirty"],
+        ["stop, thirty!"],
+        ["whoa, wait, I was holding the thirty, sorry"],
+        ["stop, I had thirty and forty"],
+        ["oops, my card was thirty", "yes"],
         ["stop", "I had thirty", "yes"],
         ["I had thirty", "stop", "yes"],
         ["thirty", "Stop, I had thirty"],
@@ -189,10 +210,18 @@ def test_when_the_pile_does_not_show_the_mistake_the_hub_stops_and_asks(calls):
     assert (party.view().lives, party.view().pile, party.view().discards) == (3, calls, (30,))
 
 
-def test_a_digit_is_too_like_other_words_to_cost_a_life_unasked():
+@pytest.mark.parametrize(("words", "card"), [("wait, I had to", "2"), ("wait, fifteen", "15")])
+def test_what_may_be_talk_or_a_correction_costs_no_life_unasked(words, card):
     party, talk = playing(50)
-    talk.says("wait, I had to")
-    assert (party.view().about, party.view().lives) == (("2",), 4)
+    talk.says(words)
+    assert (party.view().about, party.view().lives) == ((card,), 4)
+
+
+def test_a_second_lower_card_answers_the_question_about_the_first():
+    party, talk = playing(50)
+    for words in ("thirty", "stop, I had forty"):
+        talk.says(words)
+    assert (party.view().lives, sorted(party.view().discards)) == (3, [30, 40])
 
 
 @pytest.mark.parametrize("words", ["I had ninety", "I had fifty", "who had thirty", "I had thirty last time"])
@@ -229,6 +258,7 @@ def play(seeds):
 def test_at_a_noisy_table_the_hub_keeps_the_tables_count():
     tally = play(range(100))
     assert min(tally[kind] for kind in ("Won", "Lost", "Mistakes", "Shurikens", "Corrections")) > 20
+    assert tally[ALL_RIGHT] > 0.9 * tally[CALLED]
 
 
 @pytest.mark.parametrize(

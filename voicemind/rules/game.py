@@ -72,7 +72,7 @@ class RealCards:
     discarding: How | None = None  # Numbers called in this focus are discards of this kind.
     turning: bool = False  # The face-down pile is being called out.
     confessed: int = 0  # Lives that this level has cost by the word "mistake".
-    paid_pile: int = 0  # How many cards lay on the face-up pile at its latest mistake.
+    top_paid: bool = False  # No card has been laid on the face-up pile since it cost a life.
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,8 +30,7 @@ def looks_skipped(game: Game, card: int) -> bool:
 
 def is_paid_for(game: Game, card: int) -> bool:
     """Whether this card is below a top card that has cost a life already. One card never costs two."""
-    pile = game.level.pile
-    return _real(game).paid_pile == len(pile) and card < max(pile, default=0)
+    return _real(game).top_paid and card < max(game.level.pile, default=0)
 
 
 def call(game: Game, card: int, at: float, chance: Random) -> Outcome:
@@ -44,7 +43,12 @@ def call(game: Game, card: int, at: float, chance: Random) -> Outcome:
     if game.progress.face_down and not real.turning:
         raise Refused("turn_over_first")
     game.require(Stage.PLAYING)
-    return go_on(replace(game, played=(*game.played, Played(card, How.LAID, None, at))), chance, Laid(None, card))
+    return go_on(with_laid(game, card, at), chance, Laid(None, card))
+
+
+def with_laid(game: Game, card: int, at: float) -> Game:
+    laid = Played(card, How.LAID, None, at)
+    return replace(game, played=(*game.played, laid), real=replace(_real(game), top_paid=False))
 
 
 def discard(game: Game, card: int, chance: Random) -> Outcome:
@@ -73,7 +77,7 @@ def confess(game: Game, skipped: int | None, chance: Random) -> Outcome:
         in_focus(game),
         progress=game.progress.losing(1),
         played=(*played, *discards),
-        real=replace(real, discarding=How.SKIPPED, paid_pile=len(game.level.pile)),
+        real=replace(real, discarding=How.SKIPPED, top_paid=True),
     )
     return go_on(game, chance, Mistake(laid, discards, game.progress.lives))
 

@@ -107,7 +107,8 @@ class Live:
         self.last_landed: dict[int, float] = {}  # When each card was last laid.
         self.choruses: dict[Intent, Chorus] = {}  # With real cards: what has just been counted.
         self.counted_down: float | None = None  # With real cards: when the last level ended, if by the hub's count.
-        self.doubted: int | None = None  # With real cards: the latest call, if the hub has only asked about it.
+        # With real cards: the latest call, if the hub has only asked about it.
+        self.doubted = state.question.card if state.question else None
 
     @property
     def game(self) -> Game:
@@ -213,7 +214,6 @@ class Live:
                 case rules.Opened():
                     mistake, undo, gathering, self.resumed = None, None, False, False
                     self.awaited_at_retry.clear()
-                    self.doubted = None
                 case rules.Laid(card=int(card)):
                     self.last_landed[card] = self.now
                 case rules.Dealt():

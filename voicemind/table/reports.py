@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from voicemind import rules
 from voicemind.commands import Command, Intent, Source, Verb
 from voicemind.rules.events import Discarded
-from voicemind.table.events import CountedAlready, Event, News, Notice
+from voicemind.table.events import Asked, CountedAlready, Event, News, Notice
 from voicemind.table.view import Ask, Phase
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 CHORUS = 5.0  # Seconds after the latest report.
 ONCE_PLAY_OPENS = 3.0  # The next mistake can come very soon.
 AFTER_COUNTDOWN = 20.0  # People are slow to say "level complete" about a level that the hub has ended itself.
+_LAST_CARDS = 30.0  # Seconds in which to lay a card or two, but hardly to shuffle, deal and play a level.
 _MIDDLE = 50  # Of the cards.
 
 MISTAKE, LEVEL, SHURIKEN, STOP = map(Intent, (Verb.MISTAKE, Verb.LEVEL_COMPLETE, Verb.SHURIKEN, Verb.REFOCUS))
@@ -38,6 +39,7 @@ class Chorus:
     reporters: set[_Reporter] = field(default_factory=set)  # Those whose next report is a new event.
     lasts: float = CHORUS
     voices: int = 0
+    corrected: bool = False  # It is about a card that a correction put right.
     answered: float | None = None  # When the hub said that it had counted this.
 
     def takes(self, command: Command) -> bool:
@@ -73,6 +75,10 @@ def may_be_misheard(live: Live, card: int, command: Command) -> bool:
     return chorus.voices <= 1 and not chorus.reporters
 
 
+def was_corrected(live: Live, card: int) -> bool:
+    return call_of(card) in live.choruses and live.choruses[call_of(card)].corrected
+
+
 def is_amid_mistake(live: Live, command: Command) -> bool:
     """Return whether a lower card that is named now belongs to the mistake just counted, in this same level."""
     return is_amid(live, MISTAKE, command) and live.choruses[MISTAKE].since > live.dealt_at
@@ -90,6 +96,8 @@ def repeated(live: Live, command: Command) -> Intent | None:
     answers = (event, live.state.ask) in ((MISTAKE, Ask.SKIPPED), (SHURIKEN, Ask.SHURIKEN))
     if chorus is None or event == STOP or answers:
         return None
+    if intent.verb is Verb.CARD and command.source is not Source.MICROPHONE and _may_be_new(live, chorus, intent):
+        return None
     if intent.another and not is_amid(live, intent, command):
         # "Oh no, another mistake!" is just how some people report one. It insists only in reply to the hub.
         told = chorus.answered is not None and chorus.answered < command.began
@@ -100,18 +108,22 @@ def repeated(live: Live, command: Command) -> Intent | None:
     return event if lingers or chorus.takes(command) else None
 
 
+def _may_be_new(live: Live, chorus: Chorus, call: Intent) -> bool:
+    """Return whether the number is no card of this level, which one who taps or types can see."""
+    return call.number == live.doubted or (live.phase is Phase.PLAYING and chorus.since <= live.dealt_at)
+
+
 def ended_early(live: Live, command: Command) -> bool:
     """Return whether the card or two called since the hub ended a level were really the last of that level.
 
     One stray number is enough to count a level down too soon. A new level hardly ever opens with such high cards.
     """
-    game, pile = live.game, live.game.level.pile
-    if live.counted_down is None or command.intent.another:
+    game = live.game
+    if live.counted_down is None or live.now > live.counted_down + _LAST_CARDS or command.intent.another:
         return False
     calls = (live.choruses.get(call_of(one.card)) for one in game.past[-1].played)
     overheard = any(call and call.voices for call in calls)  # A tap or a typed line is never a stray.
-    few = 0 < len(game.played) <= game.cards_left and len(pile) <= 2
-    return overheard and few and all(card > _MIDDLE for card in pile)
+    return overheard and 0 < len(game.played) <= 2 and all(one.card > _MIDDLE for one in game.played)
 
 
 def note(live: Live, command: Command, events: Iterable[Event]) -> None:
@@ -133,16 +145,19 @@ def note(live: Live, command: Command, events: Iterable[Event]) -> None:
                 proposal = live.choruses.pop(_PROPOSAL, None)
                 _open(live, SHURIKEN, command).reporters |= proposal.reporters if proposal else set()
             case _:
-                for one in _reported_by(event):
+                for one in _reported_by(live, event, command):
                     _open(live, one, command)
     if command.intent.another:
         _open(live, command.intent, command)
 
 
-def _reported_by(event: Event) -> list[Intent]:
+def _reported_by(live: Live, event: Event, command: Command) -> list[Intent]:
     match event:
         case rules.Mistake(skipped=skipped):
-            return [MISTAKE, *(call_of(one.card) for one in skipped)]
+            calls = [call_of(one.card) for one in skipped]  # One that the hub asked about dates from its call.
+            return [MISTAKE, *(call for call in calls if not is_amid(live, call, command))]
+        case Asked(Ask.SKIPPED):
+            return [call_of(live.doubted)]
         case rules.TurnedOver(cost=cost) if cost:
             return [MISTAKE]
         case Notice(News.SAME_MISTAKE):
@@ -171,7 +186,7 @@ def _open(live: Live, event: Intent, command: Command) -> Chorus:
 def _note_card(live: Live, card: int | None, command: Command, *, laid: bool) -> None:
     chorus = _open(live, call_of(card), command)
     if command.intent.verb is Verb.CORRECT:
-        chorus.voices += 1  # The misheard call was a report of it too.
+        chorus.voices, chorus.corrected = chorus.voices + 1, True  # The misheard call was a report of it too.
         return
     # Play has gone on, and this card may be the cause of the next mistake. Not so while a pile is being turned.
     for event in (MISTAKE, LEVEL, SHURIKEN, STOP) if laid and not live.kind.turns_pile else ():

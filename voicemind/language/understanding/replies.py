@@ -14,8 +14,7 @@ from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.sentence import Sentences
 
 _Keys = Mapping[str, Intent]  # By wording, without its spaces.
-# These may stand beside "I had thirty" and be part of it. All but a plain no make it more than a remark.
-_WITH_HAD = (Verb.REFOCUS, Verb.MISTAKE, Verb.NO)
+_Spans = dict[tuple[int, int], Intent]  # By the words that each takes up.
 
 
 def numbered(
@@ -37,6 +36,7 @@ class Replies:
         data = phrasebook.language.data
         fillers = (*phrasebook.before, *phrasebook.after, *phrasebook.expand(data["understanding"]["fillers"]))
         self._fillers = set(map(key, fillers))
+        self._beside_had = set(map(key, data["understanding"].get("beside_had", ())))
         self._listed = {one: intent for one, intent in phrasebook.keys.items() if not intent.verb.takes_card}
         self._by_moment = {
             moment: {
@@ -55,15 +55,19 @@ class Replies:
         for gist in {replace(intent, together=False) for intent in spans.values()}:
             own = {span: intent for span, intent in spans.items() if replace(intent, together=False) == gist}
             if gist.verb is Verb.HAD:
-                beside = {span: intent for span, intent in spans.items() if intent.verb in _WITH_HAD}
-                own |= {
-                    span: replace(gist, pointed=True) for span, intent in beside.items() if intent.verb is not Verb.NO
-                }
-                own = {**dict.fromkeys(beside, gist), **own}
+                own = self._with_beside(words, own, spans)
             if self._covers(words, own):
                 together = any(intent.together for intent in own.values())
                 whole.append(replace(gist, together=together, pointed=any(intent.pointed for intent in own.values())))
         return whole[0] if len(whole) == 1 else None
+
+    def _with_beside(self, words: Sequence[str], own: _Spans, spans: _Spans) -> _Spans:
+        """Add what may be part of "I had thirty". A stop or a "mistake" makes it more than a remark."""
+        (_, end), had = min(own.items(), key=lambda item: item[0])
+        asides = (span for span, _ in self._spans(words, [dict.fromkeys(self._beside_had, had)]))
+        more = (span for span, one in spans.items() if one.verb is Verb.NO or (one.verb is Verb.HAD and span[0] >= end))
+        stops = (span for span, one in spans.items() if one.verb in (Verb.REFOCUS, Verb.MISTAKE))
+        return dict.fromkeys((*own, *asides, *more), had) | dict.fromkeys(stops, replace(had, pointed=True))
 
     @staticmethod
     def _spans(words: Sequence[str], tables: Sequence[_Keys]) -> Iterator[tuple[tuple[int, int], Intent]]:

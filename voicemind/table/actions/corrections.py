@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from voicemind import rules
 from voicemind.commands import Command, Verb, are_twins
-from voicemind.rules import Game, How, Played, Refused, referee
+from voicemind.rules import Game, How, Refused, referee
 from voicemind.rules.events import Discarded
 from voicemind.rules.levels import go_on
 from voicemind.table import reports
@@ -58,14 +58,18 @@ def _misheard(live: Live, command: Command, calls: list[int]) -> int:
     suspects = [one for one in latest_first if one == live.doubted or reports.may_be_misheard(live, one, command)]
     # If the card is there already, the wrong number can only have been another report of it.
     near = suspects if card in calls else [*suspects, last, *level.pile[-1:]]
+    if card in calls and reports.was_corrected(live, card):  # A second voice is making the same correction.
+        suspects = [one for one in suspects if one == live.doubted]
     alike = [*(one for one in near if are_twins(one, card)), *(one for one in suspects if _share_a_digit(one, card))]
     if alike:
         return alike[0]
     if card == last or (card in calls and not live.doubted):
         raise Refused("already_called")
+    top = max(level.pile, default=0)
+    if live.doubted:  # They have said that it was not skipped, so perhaps it only seemed so under a wrong top card.
+        return top if live.state.ask is not Ask.SKIPPED and card < last < top else last
     # A card that was skipped cannot be higher than the one that skipped it.
-    skipped = not live.doubted and level.played[-1].how is How.SKIPPED
-    return level.pile[-1] if skipped and level.pile and last < level.pile[-1] < card else last
+    return top if level.played[-1].how is How.SKIPPED and last < top < card else last
 
 
 def _share_a_digit(card: int, other: int) -> bool:
@@ -83,7 +87,7 @@ def _correct_around_question(live: Live, doubted: int, wrong: int, right: int | 
     if card and (said_skipped or referee.looks_skipped(game, card)):
         ask_if_skipped(live, game, card)
     elif card:
-        _judge(live, replace(game, played=(*game.played, Played(card, How.LAID, None, game.last_stamp))), card)
+        _judge(live, referee.with_laid(game, card, game.last_stamp), card)
 
 
 def _before_countdown(live: Live) -> Game | None:
@@ -95,12 +99,15 @@ def _before_countdown(live: Live) -> Game | None:
     how = referee.discarding(before) or (How.LAID if level.played[-1].card in level.pile else None)
     if how is None or len(level.played) == len(before.played):
         return None
-    return replace(before, played=(*before.played, replace(level.played[-1], how=how)))
+    last = level.played[-1]
+    if how is How.LAID:
+        return referee.with_laid(before, last.card, last.at)
+    return replace(before, played=(*before.played, last))
 
 
 def _judge(live: Live, game: Game, card: int) -> None:
     """Make the corrected level the table's. It may now be over, not over after all, or have a card out of order."""
-    if (low := referee.misplaced(game)) is not None and referee.discarding(game) is not How.SKIPPED:
+    if (low := referee.misplaced(game)) is not None and not referee.is_paid_for(game, low):
         reports.forget_level(live)
         live.change(game=referee.amend(game, low, None))
         ask_if_skipped(live, live.game, low)

@@ -1,7 +1,7 @@
 """What players tell the referee of real cards, besides the cards themselves."""
 
 from voicemind import rules
-from voicemind.commands import Command, Source, Verb
+from voicemind.commands import Command, Source, Verb, are_twins
 from voicemind.rules import How, Refused, referee
 from voicemind.rules.levels import deal
 from voicemind.table import reports
@@ -32,7 +32,8 @@ def had(live: Live, command: Command) -> None:
     card, game, question = card_of(command), live.game, live.state.question
     stops = command.intent.pointed or not command.spoken
     sure = not command.intent.guessed
-    everyday = command.source is Source.MICROPHONE and card < 10  # "Wait, I had to…" sounds like a 2.
+    # "Wait, I had to…" sounds like a 2, and "wait, sixteen" may be correcting a 60.
+    mistakable = command.source is Source.MICROPHONE and (card < 10 or are_twins(card, max(game.level.pile, default=0)))
     interrupts = stops and live.phase is Phase.PLAYING
     if live.kind.turns_pile or referee.was_called(game, card):
         if not interrupts:
@@ -41,13 +42,13 @@ def had(live: Live, command: Command) -> None:
     elif question:
         if not (sure and (stops or card == question.card)):
             raise Refused("answer_first")
-        skip(live, card)
+        _skip_both(live, question.card or card, card)
     elif referee.discarding(game) or reports.is_amid_mistake(live, command):
         if interrupts:
             live.move(rules.Refocus())
         if sure:
             live.commit(referee.discard(live.game, card, live.chance), called=True)
-    elif referee.looks_skipped(game, card) and stops and sure and not everyday:
+    elif referee.looks_skipped(game, card) and stops and sure and not mistakable:
         skip(live, card)
     elif referee.looks_skipped(game, card) or interrupts or reports.is_amid(live, reports.STOP, command):
         ask_if_skipped(live, game, card)
@@ -63,6 +64,14 @@ def skip(live: Live, card: int) -> None:
     live.pause()
     live.tell(News.SAME_MISTAKE)
     live.commit(referee.discard(referee.with_discarding(live.game, How.SKIPPED), card, live.chance), called=True)
+
+
+def _skip_both(live: Live, asked_about: int, card: int) -> None:
+    """Count the card as skipped, with the one in the open question unless that may have been the same, misheard."""
+    both = asked_about != card and not are_twins(asked_about, card) and live.game.cards_left > 1
+    skip(live, card)
+    if both and live.state.under_way and not referee.was_called(live.game, asked_about):
+        live.commit(referee.discard(live.game, asked_about, live.chance), called=True)
 
 
 def _confess(live: Live, skipped: int | None) -> None:
