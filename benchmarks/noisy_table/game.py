@@ -147,7 +147,7 @@ class RealGame:
     def _wait_for_the_hub(self) -> None:
         """The hub says so when it has stopped play, and then they get ready again."""
         self._wait_for_answers()
-        if self.room.view.phase == "focus":
+        if self.room.view.phase == "focus" and self.room.view.level == self.level:  # Not if it wants a new deal.
             self._get_ready()
 
     def _wait_for_answers(self) -> None:

@@ -14,7 +14,8 @@ import { Announcer } from "./ear/announcer.js";
 import { Guide } from "./ear/guide.js";
 import { PrivateEar } from "./ear/private-ear.js";
 import { signal, signalCues } from "./ear/signals.js";
-import { offerVoiceOnHold, speakOnTouch } from "./ear/touch.js";
+import { speakOnTouch } from "./ear/touch.js";
+import { offerVoiceOnHold } from "./ear/voice-offer.js";
 import { Voice } from "./ear/voice.js";
 import { Hand } from "./hand.js";
 import { keyList, listenForKeys } from "./keys.js";
@@ -30,7 +31,7 @@ import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";
 import { Seat } from "./seat.js";
 import { isFramed, settings } from "./settings.js";
-import { me, takesPart } from "./view.js";
+import { me, hasTools } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
@@ -79,7 +80,7 @@ function playByEar() {
   for (const event of settings.get("ear") === "voice" ? ["pointerup", "keydown"] : []) {
     addEventListener(event, wake, { capture: true, signal: firstTouch.signal });
   }
-  offerVoiceOnHold(voice);
+  offerVoiceOnHold(link, voice);
   speakOnTouch(voice);
   signalCues(link);
 }
@@ -161,7 +162,7 @@ const board = h(
 const header = h("header", {}, title, stock(link), hearing.opener, more.opener, cues(link));
 const main = h("main", {}, offlineBanner(link), door.element, board, announcer.element);
 board.hidden = door.element.hidden = true;
-document.body.append(h("div", { class: "page" }, header, main), reporting, hearing.dialog, more.dialog);
+document.body.append(header, h("div", { class: "page" }, main), reporting, hearing.dialog, more.dialog);
 // What comes and goes would move the fixed places, so it waits at the top of the menu.
 const cupboard = h("div", { class: "cupboard" });
 more.dialog.querySelector(".head")?.after(cupboard);
@@ -183,10 +184,11 @@ function arrange() {
   sit.hidden = placed || view.phase === "playing";
   door.element.hidden = !board.hidden;
   leaving.hidden = renaming.hidden = another.hidden = !placed;
-  const framed = isFramed() && !board.hidden;
+  // A referee who has a screen reader, or can see, needs the field for cards.
+  const framed = isFramed() && !board.hidden && (view.deck === null || settings.get("ear") === "voice");
   dock.hidden = !framed && (settings.get("ear") === "off" || !view.level);
   where.hidden = !framed;
-  toolRow.hidden = !framed && !takesPart(view);
+  toolRow.hidden = !framed && !hasTools(view);
   reporting.hidden = board.hidden || view.deck === null;
   stow(framed);
   document.body.dataset.phase = board.hidden ? "door" : view.phase;
@@ -223,7 +225,7 @@ link.on("refused", ({ request }) => request === "play" && ear.follow());
 big.element.addEventListener("idle", () => guide.repeat());
 // There Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit them.
 const guardReports = (/** @type {Event} */ event) => {
-  if (!isFramed() || meaning.settled) return;
+  if (!document.body.matches(".framed") || meaning.settled) return;
   event.stopPropagation();
   signal("ignored");
 };

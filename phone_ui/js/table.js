@@ -16,7 +16,7 @@ import { invitation } from "./parts/invite.js";
 import { seats } from "./parts/seats.js";
 import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";
-import { inGame, stalled, takesPart } from "./view.js";
+import { inGame, stalled, hasTools } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
@@ -45,18 +45,15 @@ const main = h(
   seats(link),
   new Announcer(link).element,
 );
-document.body.append(
-  h("div", { class: "page" }, h("header", {}, heading(link), track(link), stock(link), more.opener, cues(link)), main),
-  reports(link),
-  more.dialog,
-);
+const header = h("header", {}, heading(link), track(link), stock(link), more.opener, cues(link));
+document.body.append(header, h("div", { class: "page" }, main), reports(link), more.dialog);
 
 link.on("view", (view) => {
   document.body.dataset.phase = view.phase;
   document.body.classList.toggle("deck", view.deck !== null);
   // In a game the code is only in the way, until someone needs it to get their seat back.
   qr.hidden = view.deck !== null || (inGame(view) && !stalled(view));
-  toolRow.hidden = !takesPart(view);
+  toolRow.hidden = !hasTools(view);
   side.hidden = qr.hidden && view.deck === null && !view.question;
 });
 link.on("refused", ({ text }) => link.emit("notice", text));

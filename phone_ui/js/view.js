@@ -33,8 +33,8 @@ export const inGame = (view) => view.level > 0 && !isOver(view);
 /** @param {View} view */
 export const refereeing = (view) => view.deck !== null && inGame(view);
 
-/** Whether this page may refocus and propose a shuriken in this game. @param {View} view */
-export const takesPart = (view) => inGame(view) && (view.you !== null || view.deck !== null);
+/** Whether the page shows Refocus and Shuriken. A referee's would otherwise appear where Start was. @param {View} view */
+export const hasTools = (view) => view.deck !== null || (inGame(view) && view.you !== null);
 
 /** The names that a focus is waiting for. @param {View} view */
 export const awaited = (view) =>

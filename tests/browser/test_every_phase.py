@@ -190,8 +190,8 @@ def test_during_a_question_the_very_middle_is_still_the_big_button(found):
 @pytest.mark.parametrize("control", [".reports .mistake", ".reports .level_complete"])
 def test_the_referees_buttons_are_large_and_keep_their_places_along_the_bottom_edge(found, control):
     boxes = _places(found, control, lambda scene, _: scene.startswith(("real_cards", "refereeing", "offline")))
-    for (_, _, (width, height, _)), [(left, top, right, bottom)] in boxes.items():
-        assert (right - left > 0.33 * width, bottom - top >= 64, 0 <= height - bottom <= 32) == (True, True, True)
+    for (*_, shape), [(left, top, right, bottom)] in boxes.items():
+        assert (right - left > shape[0] / 3, bottom - top >= 64, 0 <= shape[1] - bottom <= 32) == (True,) * 3, shape
 
 
 def test_undo_keeps_its_place_too_on_an_upright_phone(found):

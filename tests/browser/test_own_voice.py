@@ -272,6 +272,44 @@ def test_the_bench_a_refusal_and_a_win_are_heard_from_a_muted_hub(hub, screen):
     guest.hears("You won! All 8 levels")
 
 
+def test_in_a_new_tab_a_hold_brings_the_voice_back_and_presses_nothing(hub, screen):
+    _, _, ben = seated(hub, screen)
+    again = screen.another_tab()
+    again.at_level(1)
+    screen.page.close()
+    guest = Thumb(again)
+    guest.rest(MIDDLE, seconds=1.05)
+    assert "20" not in guest.hears("put on headphones")
+    guest.rest(MIDDLE, seconds=1.05)
+    assert guest.hears_cards() == [20]
+    assert not answered(hub, ben)["players"][0]["ready"]
+
+
+def test_two_slow_presses_on_join_are_no_word_about_headphones(hub, screen):
+    box, guest = screen.button("Join").bounding_box(), Thumb(screen)
+    for _ in range(2):
+        guest.rest((0.5, (box["y"] + 20) / 720), seconds=1.05)
+    assert (guest.heard(), screen.page.locator("body").get_attribute("data-ear")) == ([], "off")
+
+
+def test_real_cards_are_refereed_by_ear(start_hub, devices):
+    hub = start_hub("--deck", 3)
+    screen, watcher = devices.open(hub.url(), script=VOICE), hub.phone()
+    screen.shows("Real cards, for 3 people")
+    guest = Thumb(screen)
+    for pattern in ("put on headphones", "Tap to start"):
+        guest.rest((0.5, 0.15), seconds=1.05)
+        guest.hears(pattern)
+    guest.tap(MIDDLE, after=SETTLE)
+    guest.hears("Deal 1 card each. Ready is in the very middle. Mistake above, Level complete below")
+    guest.tap((0.5, 0.35), after=SETTLE)
+    guest.hears("^Mistake above")
+    guest.tap((0.5, 0.2))
+    guest.hears("Mistake. 2 lives")
+    guest.tap((0.5, 0.8), after=0.5)
+    watcher.sees(level=2, lives=2)
+
+
 @pytest.mark.parametrize(("choice", "shortest", "longest"), [(None, 2000, 2100), ("use my screen reader", 600, 600)])
 def test_eyes_free_answers_wait_for_the_hub_to_ask_and_a_screen_readers_do_not(hub, screen, choice, shortest, longest):
     screen.join("Ana")

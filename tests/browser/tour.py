@@ -144,6 +144,10 @@ class Tour:
         self.phone.page.get_by_label(self.t("setting.eyes_free")).tap()
         self._tap(self.phone, "close")
 
+    def _choose_ear(self, way):
+        self._tap(self.phone, "ear.heading")
+        self.phone.button(self.t(f"ear.{way}")).tap()
+
     def _blind(self):
         self.ana.send("blind")
         play_level(*self.sockets)
@@ -176,8 +180,8 @@ class Tour:
         yield "refereeing_question", self.t("question.skipped", about=13)
         self.ana.send("yes")
         yield "refereeing_mistake", self.t("mistake.heading")
-        self._switch_eyes_free()
+        self._choose_ear("voice")
         yield "eyes_free_refereeing", self.t("mistake.heading")
-        self._switch_eyes_free()
+        self._choose_ear("off")
         self.hub.kill()
         yield "offline", self.t("offline")

@@ -123,7 +123,8 @@ def ended_early(live: Live, command: Command) -> bool:
         return False
     calls = (live.choruses.get(call_of(one.card)) for one in game.past[-1].played)
     overheard = any(call and call.voices for call in calls)  # A tap or a typed line is never a stray.
-    return overheard and 0 < len(game.played) <= 2 and all(one.card > _MIDDLE for one in game.played)
+    few = bool(game.played) and len(game.level.pile) <= 2
+    return overheard and few and all(one.card > _MIDDLE for one in game.played)
 
 
 def note(live: Live, command: Command, events: Iterable[Event]) -> None:

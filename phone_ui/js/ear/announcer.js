@@ -45,8 +45,9 @@ export class Announcer {
 
   /** Says this as soon as it may, in place of all that gives way to it. @param {string} text @param {Manner} manner */
   say(text, manner = {}) {
-    // That there is no voice is the one thing that the voice cannot say.
-    if (this.#ownVoice && text !== t("ear.no_voice")) return this.#ownVoice.say(text, manner);
+    // There may be no voice at all to say that there is none for the cards, so a screen reader gets that too.
+    this.#ownVoice?.say(text, manner);
+    if (this.#ownVoice && text !== t("ear.no_voice")) return;
     for (const line of this.element.querySelectorAll("p")) {
       if ([manner.topic, ""].includes(line.dataset.topic)) line.remove();
     }

@@ -41,7 +41,9 @@ function instruction(view) {
     return joined(names && t("guide.seated", { names }), t("guide.start"));
   }
   if (view.deck !== null && inGame(view)) {
-    return view.phase === "playing" ? t("guide.referee") : joined(dealText(view), t("guide.ready"));
+    return view.phase === "playing"
+      ? t("guide.referee")
+      : joined(dealText(view), t("guide.referee_ready"), t("guide.referee"));
   }
   return view.phase === "focus" && me(view)?.ready ? "" : t(`guide.${due(view)}`);
 }
@@ -103,7 +105,7 @@ export class Guide {
   }
 
   explain() {
-    this.#announcer.say(t("guide.layout"));
+    this.#announcer.say(joined(t("guide.layout"), this.#link.view?.deck && t("guide.referee")));
   }
 
   /** Whatever happens at the table cuts this short, and then it comes again at the next pause. @param {View} view */

@@ -4,20 +4,19 @@
  */
 
 import { isEnabled } from "../dom.js";
-import { chooseEar, settings } from "../settings.js";
+import { settings } from "../settings.js";
 import { t } from "../words.js";
 
 /** @import { Voice } from "./voice.js" */
 
 const REST_MS = 450;
-const HOLD_MS = 1000;
 const CONTROLS = "button, summary, label, input";
 const NAMED = `${CONTROLS}, h1, h2, p, li, dt, dd`;
 
 const ownVoice = () => settings.get("ear") === "voice";
 
 /** @param {Event} event */
-function swallow(event) {
+export function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -96,30 +95,4 @@ export function speakOnTouch(voice) {
     if (control?.matches("summary, input")) setTimeout(() => say(control));
     else if (control?.matches('dialog *, [aria-haspopup], [aria-disabled="true"]:not(.big, .yes, .no)')) say(control);
   });
-}
-
-/**
- * Someone with no screen reader cannot find "Hear my cards". So on the first page, holding a finger anywhere asks for
- * the voice, and holding it again is their word about headphones.
- * @param {Voice} voice
- */
-export function offerVoiceOnHold(voice) {
-  let since = Infinity;
-  let offered = false;
-  addEventListener("pointerdown", ({ target, timeStamp }) => {
-    const element = /** @type {Element} */ (target);
-    const free = document.querySelector(".door:not([hidden])") && !element.closest("input, dialog");
-    since = free && settings.get("ear") === "off" ? timeStamp : Infinity;
-  });
-  addEventListener("pointerup", ({ timeStamp }) => {
-    if (timeStamp - since < HOLD_MS) return;
-    if (offered) chooseEar("voice");
-    else voice.say(t("touch.offer"));
-    offered = !offered;
-  });
-  // The lift that ends a hold must not press what is under it.
-  const afterHold = (/** @type {MouseEvent} */ event) => {
-    if (event.detail && event.timeStamp - since >= HOLD_MS) swallow(event);
-  };
-  addEventListener("click", afterHold, { capture: true });
 }

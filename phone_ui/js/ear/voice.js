@@ -39,7 +39,10 @@ export class Voice {
     window.speechSynthesis?.getVoices(); // The first call only starts the list loading.
     link.on("speech", ({ wav, id }) => this.#play(wav, id));
     link.on("refused", ({ request, reason }) => {
-      if (request === "speak" && !this.#withoutHub() && reason === "no_voice") link.emit("notice", t("ear.no_voice"));
+      if (request !== "speak") return;
+      const unsaid = this.#lines[0]?.text;
+      if (this.#withoutHub() || reason !== "no_voice" || unsaid === t("ear.no_voice")) return;
+      link.emit("notice", t("ear.no_voice"));
     });
     link.on("online", (online) => online || this.#withoutHub());
   }

@@ -32,9 +32,9 @@ def correct(live: Live, command: Command) -> None:
     wrong = _misheard(live, command, calls)
     right = None if card in calls else card  # If it is there already, the wrong number was a second report of it.
     live.choruses.pop(reports.call_of(wrong), None)
-    if live.doubted:
-        _correct_around_question(live, live.doubted, wrong, right)
-        if right is None:
+    if doubted := live.doubted:
+        _correct_around_question(live, doubted, wrong, right)
+        if right is None and wrong == doubted:
             _repeat(live, level_of_calls(live), card)
     elif (unended := _before_countdown(live)) is not None and (right or not reports.is_confirmed(live, reports.LEVEL)):
         _judge(live, referee.amend(unended, wrong, right), card)
