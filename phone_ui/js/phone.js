@@ -10,13 +10,8 @@ import { question } from "./controls/question.js";
 import { referee, reports } from "./controls/referee.js";
 import { button, h, stowable } from "./dom.js";
 import { enter } from "./door.js";
-import { Announcer } from "./ear/announcer.js";
-import { Guide } from "./ear/guide.js";
-import { PrivateEar } from "./ear/private-ear.js";
-import { signal, signalCues } from "./ear/signals.js";
-import { speakOnTouch } from "./ear/touch.js";
-import { offerVoiceOnHold } from "./ear/voice-offer.js";
-import { Voice } from "./ear/voice.js";
+import { playByEar, sense } from "./ear/by-ear.js";
+import { signal } from "./ear/signals.js";
 import { Hand } from "./hand.js";
 import { keyList, listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
@@ -31,7 +26,7 @@ import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";
 import { Seat } from "./seat.js";
 import { isFramed, settings } from "./settings.js";
-import { me, hasTools } from "./view.js";
+import { hasTools, me } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
@@ -39,51 +34,11 @@ const link = new Link();
 const meaning = new Meaning(link, sense);
 const seat = new Seat(link);
 const hand = new Hand(link);
-const voice = new Voice(link);
-const announcer = new Announcer(link, voice);
-const guide = new Guide(link, meaning, announcer);
-const ear = new PrivateEar(link, hand, announcer, guide);
-playByEar();
-
+const { voice, announcer, guide, ear } = playByEar(link, hand, meaning);
 const invite = await enter((complaint) => {
   if (complaint) link.emit("notice", complaint);
   ear.retell();
 });
-
-/** @returns {import("./meaning.js").Sense} */
-function sense() {
-  const way = settings.get("ear");
-  return way === "voice" ? way : !isFramed() ? "eye" : way === "off" ? "hub" : way;
-}
-
-/** All that must work before the table's code is known. */
-function playByEar() {
-  const dress = () => {
-    document.body.classList.toggle("eyes-free", isFramed());
-    document.body.dataset.ear = settings.get("ear");
-  };
-  dress();
-  settings.on("change", (name) => {
-    dress();
-    if (name !== "ear" || settings.get("ear") === "off") return;
-    announcer.add(t("ear.confirmed"), { topic: "notice" });
-    ear.retell();
-  });
-  // After a reload a browser stays silent until the first touch, so nothing was heard.
-  const firstTouch = new AbortController();
-  const wake = () => {
-    firstTouch.abort();
-    announcer.hush();
-    meaning.forget();
-    ear.retell();
-  };
-  for (const event of settings.get("ear") === "voice" ? ["pointerup", "keydown"] : []) {
-    addEventListener(event, wake, { capture: true, signal: firstTouch.signal });
-  }
-  offerVoiceOnHold(link, voice);
-  speakOnTouch(voice);
-  signalCues(link);
-}
 
 /** @param {string} type */
 const sending = (type) => ({ label: t(`command.${type}`), act: () => void link.send({ type }) });
@@ -220,10 +175,8 @@ settings.on("change", (name) => {
 link.on("refused", ({ request, reason, text }) => {
   if (request !== "play" && request !== "speak" && reason !== "unknown_token") link.emit("notice", text);
 });
-hand.on("played", () => ear.follow());
-link.on("refused", ({ request }) => request === "play" && ear.follow());
 big.element.addEventListener("idle", () => guide.repeat());
-// There Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit them.
+// By ear, Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit one.
 const guardReports = (/** @type {Event} */ event) => {
   if (!document.body.matches(".framed") || meaning.settled) return;
   event.stopPropagation();

@@ -1,0 +1,60 @@
+/** Sets up all that lets a phone be played by ear. It works from the first page, before the table's code is known. */
+
+import { isFramed, settings } from "../settings.js";
+import { t } from "../words.js";
+import { Announcer } from "./announcer.js";
+import { Guide } from "./guide.js";
+import { PrivateEar } from "./private-ear.js";
+import { signalCues } from "./signals.js";
+import { speakOnTouch } from "./touch.js";
+import { offerVoiceOnHold } from "./voice-offer.js";
+import { Voice } from "./voice.js";
+
+/** @import { Hand } from "../hand.js" */
+/** @import { Link } from "../link.js" */
+/** @import { Meaning, Sense } from "../meaning.js" */
+
+/** @returns {Sense} */
+export function sense() {
+  if (!isFramed()) return "eye";
+  const way = settings.get("ear");
+  return way === "off" ? "hub" : way;
+}
+
+/** @param {Link} link @param {Hand} hand @param {Meaning} meaning */
+export function playByEar(link, hand, meaning) {
+  const voice = new Voice(link);
+  const announcer = new Announcer(link, voice);
+  const guide = new Guide(link, meaning, announcer);
+  const ear = new PrivateEar(link, hand, announcer, guide);
+
+  const dress = () => {
+    document.body.classList.toggle("eyes-free", isFramed());
+    document.body.dataset.ear = settings.get("ear");
+  };
+  dress();
+  settings.on("change", (name) => {
+    dress();
+    if (name !== "ear" || settings.get("ear") === "off") return;
+    announcer.add(t("ear.confirmed"), { topic: "notice" });
+    ear.retell();
+  });
+  hand.on("played", () => ear.follow());
+  link.on("refused", ({ request }) => request === "play" && ear.follow());
+
+  // After a reload a browser stays silent until the first touch, so nothing was heard.
+  const firstTouch = new AbortController();
+  const wake = () => {
+    firstTouch.abort();
+    announcer.hush();
+    meaning.forget();
+    ear.retell();
+  };
+  for (const event of settings.get("ear") === "voice" ? ["pointerup", "keydown"] : []) {
+    addEventListener(event, wake, { capture: true, signal: firstTouch.signal });
+  }
+  offerVoiceOnHold(link, voice);
+  speakOnTouch(voice);
+  signalCues(link);
+  return { voice, announcer, guide, ear };
+}
