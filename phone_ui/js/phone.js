@@ -25,7 +25,7 @@ import { seats } from "./parts/seats.js";
 import { stage } from "./parts/stage.js";
 import { heading, stock, track } from "./parts/team.js";
 import { Seat } from "./seat.js";
-import { isFramed, settings } from "./settings.js";
+import { isFramed, ownVoice, settings } from "./settings.js";
 import { hasTools, me } from "./view.js";
 import { loadWords, t } from "./words.js";
 
@@ -140,7 +140,7 @@ function arrange() {
   door.element.hidden = !board.hidden;
   leaving.hidden = renaming.hidden = another.hidden = !placed;
   // A referee who has a screen reader, or can see, needs the field for cards.
-  const framed = isFramed() && !board.hidden && (view.deck === null || settings.get("ear") === "voice");
+  const framed = isFramed() && !board.hidden && (view.deck === null || ownVoice());
   dock.hidden = !framed && (settings.get("ear") === "off" || !view.level);
   where.hidden = !framed;
   toolRow.hidden = !framed && !hasTools(view);

@@ -43,5 +43,8 @@ export function chooseEar(way) {
   settings.set("ear", way);
 }
 
+/** Whether the player has chosen the phone's own voice. */
+export const ownVoice = () => settings.get("ear") === "voice";
+
 /** Whether every control has a fixed place, by an edge or a corner. The phone's voice names those places. */
-export const isFramed = () => settings.get("eyes_free") || settings.get("ear") === "voice";
+export const isFramed = () => settings.get("eyes_free") || ownVoice();

@@ -33,6 +33,9 @@ export const inGame = (view) => view.level > 0 && !isOver(view);
 /** @param {View} view */
 export const refereeing = (view) => view.deck !== null && inGame(view);
 
+/** Whether this phone has been dealt in to a game that is under way. @param {View} view */
+export const hasHand = (view) => view.you !== null && view.deck === null && inGame(view);
+
 /** Whether the page shows Refocus and Shuriken. A referee's would otherwise appear where Start was. @param {View} view */
 export const hasTools = (view) => view.deck !== null || (inGame(view) && view.you !== null);
 

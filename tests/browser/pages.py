@@ -90,10 +90,6 @@ class Screen:
     def token(self):
         return json.loads(self.page.evaluate("sessionStorage['voicemind.1.token']"))
 
-    def share_of_screen(self, name):
-        box, screen = self.button(name).bounding_box(), self.page.viewport_size
-        return box["width"] * box["height"] / (screen["width"] * screen["height"])
-
 
 class Devices:
     """Each device has storage of its own."""

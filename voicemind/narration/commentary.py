@@ -99,9 +99,8 @@ class Commentary:
 
     def confessed(self, event: rules.Mistake, view: View) -> str:
         """Word a mistake in which the hub does not know what came too soon."""
-        return " ".join(
-            [self._words.line("mistake.confessed"), *([self.skipped(event.skipped, view)] if event.skipped else [])]
-        )
+        opening = self._words.line("mistake.confessed")
+        return f"{opening} {self.skipped(event.skipped, view)}" if event.skipped else opening
 
     def skipped(self, skipped: Sequence[Played], view: View, most: int = MOST_READ_OUT) -> str:
         words = self._words

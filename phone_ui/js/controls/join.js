@@ -2,7 +2,7 @@
 
 import { button, form, h, redraw, setText } from "../dom.js";
 import { cover } from "../parts/cover.js";
-import { settings } from "../settings.js";
+import { ownVoice } from "../settings.js";
 import { device } from "../stored.js";
 import { deserted, inGame, me } from "../view.js";
 import { listing, t } from "../words.js";
@@ -19,7 +19,7 @@ export function joinForm(link, seat) {
   const submit = () => {
     problem.textContent = "";
     // Typing is hard with no screen and no screen reader.
-    seat.join(input.value.trim() || settings.get("ear") !== "voice" ? input.value : t("join.guest"));
+    seat.join(ownVoice() && !input.value.trim() ? t("join.guest") : input.value);
   };
   link.on("notice", (text) => (problem.textContent = text));
   link.on("view", (view) => {

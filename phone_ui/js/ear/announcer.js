@@ -1,7 +1,7 @@
 /** The one way that a page speaks: through the screen reader or through the phone's voice, never both. */
 
 import { h } from "../dom.js";
-import { settings } from "../settings.js";
+import { ownVoice, settings } from "../settings.js";
 import { t } from "../words.js";
 
 /** @import { Link } from "../link.js" */
@@ -40,7 +40,7 @@ export class Announcer {
   }
 
   get #ownVoice() {
-    return settings.get("ear") === "voice" ? this.#voice : undefined;
+    return ownVoice() ? this.#voice : undefined;
   }
 
   /** Says this as soon as it may, in place of all that gives way to it. @param {string} text @param {Manner} manner */

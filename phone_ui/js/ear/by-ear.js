@@ -1,6 +1,6 @@
 /** Sets up all that lets a phone be played by ear. It works from the first page, before the table's code is known. */
 
-import { isFramed, settings } from "../settings.js";
+import { isFramed, ownVoice, settings } from "../settings.js";
 import { t } from "../words.js";
 import { Announcer } from "./announcer.js";
 import { Guide } from "./guide.js";
@@ -50,7 +50,7 @@ export function playByEar(link, hand, meaning) {
     meaning.forget();
     ear.retell();
   };
-  for (const event of settings.get("ear") === "voice" ? ["pointerup", "keydown"] : []) {
+  for (const event of ownVoice() ? ["pointerup", "keydown"] : []) {
     addEventListener(event, wake, { capture: true, signal: firstTouch.signal });
   }
   offerVoiceOnHold(link, voice);

@@ -4,7 +4,7 @@ import { prospects } from "../controls/join.js";
 import { dealText } from "../controls/referee.js";
 import { due, isOfUse, questionText } from "../meaning.js";
 import { endingText } from "../parts/ending.js";
-import { settings } from "../settings.js";
+import { ownVoice, settings } from "../settings.js";
 import { tab } from "../stored.js";
 import { awaited, inGame, isOver, me } from "../view.js";
 import { listing, t } from "../words.js";
@@ -15,8 +15,6 @@ import { listing, t } from "../words.js";
 /** @import { Announcer } from "./announcer.js" */
 
 const AT_DOOR = { round: -2, question: null };
-
-const ownVoice = () => settings.get("ear") === "voice";
 
 /** @param {unknown[]} sentences */
 const joined = (...sentences) => sentences.filter(Boolean).join(" ");

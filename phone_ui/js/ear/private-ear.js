@@ -2,7 +2,7 @@
 
 import { pileText } from "../parts/pile.js";
 import { settings } from "../settings.js";
-import { inGame } from "../view.js";
+import { hasHand } from "../view.js";
 import { t } from "../words.js";
 
 /** @import { Hand } from "../hand.js" */
@@ -50,7 +50,7 @@ export class PrivateEar {
   repeatHand() {
     const { view } = this.#link;
     if (!confirmed()) this.#announcer.say(t("hand.secret"));
-    else if (view?.you && view.deck === null && inGame(view)) this.#sayHand(handText(this.#hand.cards));
+    else if (view && hasHand(view)) this.#sayHand(handText(this.#hand.cards));
     else this.#announcer.say(t("ear.confirmed"));
   }
 
@@ -77,7 +77,7 @@ export class PrivateEar {
     if (!view) return;
     const { cards } = this.#hand;
     const known = this.#known;
-    const level = view.you && view.deck === null && inGame(view) ? view.level : 0;
+    const level = hasHand(view) ? view.level : 0;
     this.#known = { round: view.round, level, cards: cards.join() };
     if (!level || (view.round === known.round && this.#known.cards === known.cards)) return;
     if (!confirmed()) {

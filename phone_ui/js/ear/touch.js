@@ -4,7 +4,7 @@
  */
 
 import { isEnabled } from "../dom.js";
-import { settings } from "../settings.js";
+import { ownVoice } from "../settings.js";
 import { t } from "../words.js";
 
 /** @import { Voice } from "./voice.js" */
@@ -12,8 +12,6 @@ import { t } from "../words.js";
 const REST_MS = 450;
 const CONTROLS = "button, summary, label, input";
 const NAMED = `${CONTROLS}, h1, h2, p, li, dt, dd`;
-
-const ownVoice = () => settings.get("ear") === "voice";
 
 /** @param {Event} event */
 export function swallow(event) {

@@ -3,7 +3,7 @@
 import { drawing, h, redraw, setText, unseen } from "../dom.js";
 import { handText } from "../ear/private-ear.js";
 import { settings } from "../settings.js";
-import { inGame } from "../view.js";
+import { hasHand } from "../view.js";
 import { t } from "../words.js";
 import { card } from "./card.js";
 
@@ -21,7 +21,7 @@ export function handRow(link, hand) {
   const element = h("section", { class: "hand" }, h("h2", { class: "unseen" }, t("hand.heading")), text, rest);
   const show = () => {
     const { view } = link;
-    element.hidden = !view?.you || !inGame(view) || view.deck !== null;
+    element.hidden = !view || !hasHand(view);
     const ear = settings.get("ear");
     setText(text, ear === "reader" ? handText(hand.cards) : ear === "off" ? t("hand.secret") : "");
     rest.style.setProperty("--count", String(Math.max(1, hand.cards.length - 1)));
