@@ -1,7 +1,7 @@
 """A game as it really goes on the table. It keeps its own count by the printed rules, with none of the hub's code.
 
 The players know only their cards and what the hub says. They answer its questions truthfully and correct a number that
-it repeats wrongly, but never look at its lives or level, and so never put those right.
+it repeats wrongly, but never put its lives or level right.
 """
 
 from collections import Counter
