@@ -65,10 +65,19 @@ class Player:
         return now + wait, card
 
 
-def play(seed: int, people: int, manner: Manner, bots: int = 0, new_bot: Callable[[], Bot] = Bot) -> View:
+def play(
+    seed: int,
+    people: int,
+    manner: Manner,
+    bots: int = 0,
+    new_bot: Callable[[], Bot] = Bot,
+    house_rules: Sequence[HouseRule] = (),
+) -> View:
     """The view at the end of one face-up game. The same seed deals the same cards to the same players."""
     now = 0.0
-    table = Table(State("code"), Options(house_rules=frozenset({HouseRule.BIG_TABLE})), Random(seed), now, new_bot)
+    table = Table(
+        State("code"), Options(house_rules=frozenset({HouseRule.BIG_TABLE, *house_rules})), Random(seed), now, new_bot
+    )
     players: dict[int, Player] = {}
 
     def send(message: Message | None) -> None:

@@ -105,7 +105,7 @@ class Verb(StrEnum):
         return verb
 
     START = "start", Row(Risk.REVERSIBLE, Place.OWN, help=30, wakes=True)  # Also "play again".
-    READY = "ready", Row(Risk.REVERSIBLE, Place.OWN, help=40, plural=True, of_round=True)
+    READY = "ready", Row(Risk.REVERSIBLE, Place.OWN, help=40, switch=True, plural=True, of_round=True)
     CARD = "card", Row(Risk.FINAL, Place.OWN, help=50, number="card", of_round=True)  # The socket calls it "play".
     REFOCUS = "refocus", Row(Risk.REVERSIBLE, Place.OWN, help=120)  # Also "stop" and "wait".
     SHURIKEN = "shuriken", Row(Risk.REVERSIBLE, Place.OWN, help=130, reported=True, of_round=True)
@@ -120,6 +120,7 @@ class Verb(StrEnum):
     BLIND = "blind", Row(Risk.REVERSIBLE, Place.GAME, help=140)
     TEACH = "teach", Row(Risk.REVERSIBLE, Place.GAME, help=160)
     SKIP = "skip", Row(Risk.REVERSIBLE, Place.GAME, help=70)
+    TRY_AGAIN = "try_again", Row(Risk.REVERSIBLE, Place.GAME, help=65)  # A step of the lesson.
     ADD_BOT = "add_bot", Row(Risk.REVERSIBLE, Place.GAME, help=170, number="count", optional=True)
     REMOVE_BOT = "remove_bot", Row(Risk.REVERSIBLE, Place.GAME, number="count", optional=True)
     NEW_GAME = "new_game", Row(Risk.REVERSIBLE, Place.GAME)  # It asks first, as does the next.
@@ -169,6 +170,7 @@ class Intent:
     on: bool = True
     together: bool = False  # Said in the plural ("we're ready", "we agree"), so it speaks for the table.
     another: bool = False  # "Another mistake": it is not the one that the hub has just counted.
+    by_hand: bool = False  # A finger rests on Ready, and may yet be lifted.
     names: tuple[str, ...] = ()  # The seats that it is said of: "Ana is ready". Or a new name.
     addressed: bool = field(default=False, compare=False)  # Said with the hub's name, which wakes it.
     pointed: bool = field(default=False, compare=False)  # Said in words that friends do not use to each other.

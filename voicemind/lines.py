@@ -30,6 +30,7 @@ class Cue(StrEnum):
     CARD = "card"  # The tick.
     PAUSE = "pause"
     MISTAKE = "mistake"
+    TOO_SOON = "too_soon"  # A turned card is out of order. What that costs comes later, with `MISTAKE`.
     VOTE = "vote"
     SHURIKEN = "shuriken"
     LEVEL = "level"

@@ -32,6 +32,7 @@ export class Guard {
     const settle = (byEar ? BY_EAR_SETTLE_MS : SETTLE_MS)[meaning === "play" ? "play" : "other"];
     this.#closedUntil = now + (this.#meaning === "play" && meaning === "start" ? ENDING_MS : settle);
     this.#meaning = meaning;
+    this.#touched &&= "past"; // Even if the meaning that it came down on should return.
     return true;
   }
 
@@ -43,6 +44,11 @@ export class Guard {
   /** A finger has come down. Screen readers and keys press without this. */
   touch() {
     this.#touched = this.#meaning;
+  }
+
+  /** Whether a finger that came down at this moment is no part of a run from before the change. @param {number} now */
+  isFresh(now) {
+    return now - this.#run.at >= RUN_MS || this.#run.meaning === this.#meaning;
   }
 
   /** @param {number} now @param {boolean} lifted The press is a finger coming up. @returns {boolean} It was meant. */

@@ -1,6 +1,8 @@
 /** Space is the big button, and single keys do the rest. */
 
 import { h } from "./dom.js";
+import { DOUBLE_TAP_MS } from "./guard.js";
+import { moment } from "./meaning.js";
 import { settings } from "./settings.js";
 import { t } from "./words.js";
 
@@ -8,9 +10,11 @@ import { t } from "./words.js";
 
 /** @param {HTMLElement} bigButton @param {Shortcuts} shortcuts */
 export function listenForKeys(bigButton, shortcuts) {
+  const press = () => bigButton.click();
+  let last = { act: press, at: 0 };
+
   /** @param {KeyboardEvent} event @param {Element} target */
   function actionOf({ key, code }, target) {
-    const press = () => bigButton.click();
     if (key === " ") return target === bigButton || !target.closest("button, summary") ? press : undefined;
     if (key === "Enter") return target === bigButton ? press : undefined;
     // Keyboards for other scripts give other letters for the same keys.
@@ -26,7 +30,9 @@ export function listenForKeys(bigButton, shortcuts) {
     if (!act) return;
     // Acting as the key goes down is quicker than a button's own way, and a key that is held acts once.
     event.preventDefault();
-    if (!event.repeat) act();
+    const doubled = act !== press && act === last.act && moment(event) - last.at < DOUBLE_TAP_MS;
+    last = { act: /** @type {typeof press} */ (act), at: moment(event) };
+    if (!event.repeat && !doubled) act();
   });
   bigButton.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 }

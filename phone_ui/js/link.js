@@ -4,6 +4,8 @@ import { checkCode } from "./door.js";
 import { Emitter } from "./emitter.js";
 import { removeNotice } from "./no-script.js";
 import { Socket } from "./socket.js";
+import { soFar } from "./suspense.js";
+import { hubTurns, inGame, isOver } from "./view.js";
 
 /** @import { View } from "./view.js" */
 /** @typedef {{type: string, [field: string]: unknown}} Command */
@@ -18,6 +20,10 @@ import { Socket } from "./socket.js";
 export class Link extends Emitter {
   /** @type {View | null} */
   view = null;
+  /** @type {View | null} As the hub sent it. `view` may be keeping a result back. */
+  #latest = null;
+  #skippedRound = -1;
+  #openedLevel = 0;
   /** The key of the words for why there is no connection, or nothing. */
   #trouble = "";
   #joining = false;
@@ -53,6 +59,13 @@ export class Link extends Emitter {
     return this.view !== null && !this.#trouble;
   }
 
+  /** The level to look back on, until play opens on the next. */
+  get justEnded() {
+    const { view } = this;
+    if (!view || isOver(view)) return view?.last_level ?? null;
+    return this.#openedLevel !== view.level && !view.pile_size && !view.discards.length ? view.last_level : null;
+  }
+
   /** @param {{name: string, wait: boolean} | {token: string}} who */
   join(who) {
     if (this.#joining) return;
@@ -68,6 +81,13 @@ export class Link extends Emitter {
   /** @param {string} type */
   can(type) {
     return this.online && Boolean(this.view?.can.includes(type));
+  }
+
+  /** Goes straight to the result of a pile that is being turned, on this page alone. */
+  skipReveal() {
+    if (!this.#latest || !this.view || !hubTurns(this.view)) return;
+    this.#skippedRound = this.#latest.round;
+    this.#show(this.#latest);
   }
 
   /** Calls `show` whenever what can be done may have changed. @param {(view: View) => void} show */
@@ -92,10 +112,12 @@ export class Link extends Emitter {
   /** @param {View} view */
   #show(view) {
     const wasOnline = this.online;
-    this.view = view;
+    this.#latest = view;
+    this.view = soFar(view, view.round === this.#skippedRound);
+    if (view.phase === "playing" || !inGame(view)) this.#openedLevel = view.phase === "playing" ? view.level : 0;
     this.#setTrouble("");
     if (!wasOnline) this.emit("online", true);
-    this.emit("view", view);
+    this.emit("view", this.view);
     removeNotice();
   }
 

@@ -5,7 +5,8 @@
 
 import { Emitter } from "./emitter.js";
 import { Guard } from "./guard.js";
-import { inGame } from "./view.js";
+import { settings } from "./settings.js";
+import { hubTurns, inGame } from "./view.js";
 import { listing, t } from "./words.js";
 
 /** @import { Link } from "./link.js" */
@@ -20,8 +21,13 @@ const LATEST_MS = 2000;
 const CUE_MS = 1000;
 const LETTER_MS = 70;
 
-/** Real cards are laid on a real table, so there the button is never Play. @param {View} view */
+/**
+ * Real cards are laid on a real table, so there the button is never Play. Whoever has to hear their next hand cannot
+ * be ready for it while the last pile is being turned, so their press only skips that.
+ * @param {View} view
+ */
 export function due(view) {
+  if (hubTurns(view) && settings.get("ear") !== "off") return "skip";
   if (!inGame(view)) return "start";
   return view.phase === "focus" || view.deck !== null ? "ready" : "play";
 }
@@ -87,13 +93,13 @@ export class Meaning extends Emitter {
 
   /**
    * Calls `act` for each press of the control that was meant, and else `ignore`.
-   * @param {HTMLElement} control @param {(event: MouseEvent) => void} act @param {() => void} ignore
+   * @param {HTMLElement} control @param {(event: MouseEvent) => void} act @param {(event: MouseEvent) => void} ignore
    */
   watch(control, act, ignore) {
     control.addEventListener("pointerdown", () => this.guard.touch());
     control.addEventListener("click", (event) => {
       if (this.guard.press(moment(event), event.detail > 0) && !this.unspoken) act(event);
-      else ignore();
+      else ignore(event);
     });
   }
 

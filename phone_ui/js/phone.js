@@ -10,6 +10,7 @@ import { question } from "./controls/question.js";
 import { referee, reports } from "./controls/referee.js";
 import { button, h, stowable } from "./dom.js";
 import { enter } from "./door.js";
+import { mergeDoubleTaps } from "./double-tap.js";
 import { playByEar, sense } from "./ear/by-ear.js";
 import { signal } from "./ear/signals.js";
 import { Hand } from "./hand.js";
@@ -30,6 +31,7 @@ import { hasTools, me } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
+mergeDoubleTaps();
 const link = new Link();
 const meaning = new Meaning(link, sense);
 const seat = new Seat(link);
@@ -173,6 +175,8 @@ settings.on("change", (name) => {
   if (name === "eyes_free") tellEyesFree();
 });
 link.on("refused", ({ request, reason, text }) => {
+  // A hand that was lifted as the chime came needs no word in the silence.
+  if (request === "ready" && link.view?.phase === "playing") return;
   if (request !== "play" && request !== "speak" && reason !== "unknown_token") link.emit("notice", text);
 });
 big.element.addEventListener("idle", () => guide.repeat());

@@ -7,6 +7,7 @@ import { question } from "./controls/question.js";
 import { referee, reports } from "./controls/referee.js";
 import { h } from "./dom.js";
 import { enter } from "./door.js";
+import { mergeDoubleTaps } from "./double-tap.js";
 import { Announcer } from "./ear/announcer.js";
 import { Link } from "./link.js";
 import { Meaning } from "./meaning.js";
@@ -20,6 +21,7 @@ import { inGame, stalled, hasTools } from "./view.js";
 import { loadWords, t } from "./words.js";
 
 await loadWords();
+mergeDoubleTaps();
 const invite = await enter();
 const link = new Link();
 const more = menu(link, group(t("menu.invite"), invitation(invite)));

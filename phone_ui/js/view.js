@@ -5,12 +5,15 @@
  *   eyes_free: boolean}} Player
  * @typedef {{card: number, how: "laid" | "mistake" | "skipped" | "shuriken" | "left", seat: number | null,
  *   at: number, near: boolean}} Shown
- * @typedef {{level: number, pile: number[], discards: number[], face_down: boolean, shown: Shown[]}} Level
+ * @typedef {{level: number, pile: number[], discards: number[], face_down: boolean, shown: Shown[],
+ *   earned: "life" | "shuriken" | null}} Level
+ * @typedef {{pile: number[], early: number[], skipped: number[]}} Turned
  * @typedef {{
- *   phase: "lobby" | "focus" | "playing" | "asking" | "won" | "lost", round: number,
+ *   phase: "lobby" | "focus" | "playing" | "asking" | "won" | "lost", round: number, first_level: number,
  *   level: number, levels: number, lives: number, shurikens: number, rewards: Record<number, "life" | "shuriken">,
  *   face_down: boolean, pile: number[], pile_size: number, discards: number[], cards_left: number,
  *   mistake: {card: number | null, skipped: Shown[]} | null, last_level: Level | null, replay: Level[],
+ *   reveal: (Turned & {left: number, lives: number, shurikens: number}) | null,
  *   question: string | null, about: string[], agreed: boolean, offer: string | null,
  *   you: number | null, name: string | null, hand: number[], players: Player[], waiting: string[], benched: boolean,
  *   crowded_out: string[], shelf: {players: string[], level: number}[], can: string[], can_say: string[],
@@ -38,6 +41,9 @@ export const hasHand = (view) => view.you !== null && view.deck === null && inGa
 
 /** Whether the page shows Refocus and Shuriken. A referee's would otherwise appear where Start was. @param {View} view */
 export const hasTools = (view) => view.deck !== null || (inGame(view) && view.you !== null);
+
+/** Whether the hub is turning a face-down pile. Real cards are turned by their players. @param {View} view */
+export const hubTurns = (view) => view.reveal !== null && view.deck === null;
 
 /** The names that a focus is waiting for. @param {View} view */
 export const awaited = (view) =>

@@ -51,14 +51,29 @@ class Screen:
 
     def double_tap(self, name, gap):
         """Two taps stamped `gap` seconds apart, however slowly a busy machine delivers them."""
-        self.button(name).tap(trial=True)
-        box, input_ = self.button(name).bounding_box(), self.page.context.new_cdp_session(self.page)
+        control = self.button(name) if isinstance(name, str) else name
+        control.tap(trial=True)
+        box, input_ = control.bounding_box(), self.page.context.new_cdp_session(self.page)
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left", "clickCount": 1}
         began = time.time()
         for moment in (began, began + gap):
             time.sleep(max(0, moment - time.time()))  # The page and the hub act in the gap, as under a real finger.
             for kind in ("mousePressed", "mouseReleased"):
                 input_.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": moment, **place})
+
+    def put_finger_on(self, name):
+        """Returns the function that lifts it, so many seconds after it came down."""
+        self.button(name).tap(trial=True)
+        box, input_ = self.button(name).bounding_box(), self.page.context.new_cdp_session(self.page)
+        point, began = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}, time.time()
+        input_.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point], "timestamp": began})
+
+        def lift(after=None):
+            moment = time.time() if after is None else began + after
+            time.sleep(max(0, moment - time.time()))
+            input_.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": moment})
+
+        return lift
 
     def join(self, name):
         self.page.get_by_label("Your name").fill(name)

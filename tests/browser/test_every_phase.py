@@ -38,6 +38,7 @@ OVERFLOW = """() => {
 }"""
 # Each control is scrolled to as a finger could: never within a box that only hides its overflow.
 GEOMETRY = """() => {
+  for (const shield of document.querySelectorAll(".shield")) shield.remove(); // The last tap's, which is about to go.
   const root = document.querySelector("dialog[open]") ?? document;
   const controls = [...root.querySelectorAll("button, input, summary")].filter(one => one.checkVisibility());
   const fault = control => {

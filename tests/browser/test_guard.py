@@ -53,6 +53,11 @@ def test_drumming_on_ready_never_plays_until_it_stops(counted):
     ]
 
 
+def test_a_finger_that_has_rested_through_a_pause_lays_no_card_when_it_lifts(counted):
+    pause = [becomes("ready", 2000), becomes("play", 9000)]
+    assert counted(becomes("play", 0), ["touch"], *pause, ["press", 10_000, True], press(11_000)) == [False, True]
+
+
 def test_a_late_play_does_not_start_the_next_game(counted):
     assert counted(becomes("play", 0), becomes("start", 5000), press(6900), press(7000)) == [False, True]
 

@@ -159,6 +159,9 @@ class Tour:
                 self.ana.sees(pile_size=size)
             if size == 3:
                 yield "face_down", self.t("pile.left", count=5)
+        self.ana.sees(lambda view: view["reveal"] and len(view["reveal"]["pile"]) > 1)
+        yield "turning", self.t("mistake.turning")
+        self.ana.send("status")
         yield "turned", self.t("replay.heading", level=2)
         self.ana.send("new_game")
         yield "question", self.t("question.new_game")

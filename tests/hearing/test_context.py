@@ -127,7 +127,7 @@ def test_the_size_of_the_lessons_stacked_deal_says_nothing():
     party = Party("Ana", "Ben")
     party.type(Verb.TEACH)
     party.all_ready()
-    assert Context.of(party.view()) == replace(IN_PLAY, top=0, names=("Ana", "Ben"), rare={Verb.SKIP})
+    assert Context.of(party.view()) == replace(IN_PLAY, top=0, names=("Ana", "Ben"), rare={Verb.SKIP, Verb.TRY_AGAIN})
 
 
 def test_the_odds_are_half_the_lowest_card_of_every_deal_and_half_flat():

@@ -14,7 +14,7 @@ def network(monkeypatch):
 
 def start(host="0.0.0.0", chosen=None):
     shown = []
-    return Banner(Invite(host, 8484, "tiger", chosen), shown.append), shown
+    return Banner(Invite(host, 8484, "tiger", chosen), shown.append, "Next: play."), shown
 
 
 def qr_code(host):
@@ -26,14 +26,41 @@ def test_the_banner_gives_every_way_in_once(network):
     banner, shown = start()
     banner.follow(0)
     [text] = shown
-    assert text.removeprefix(qr_code("192.168.1.5")).strip().splitlines() == [
-        "Join on a phone:    http://192.168.1.5:8484/?code=tiger",
-        "Table code:         tiger",
+    assert text.replace(qr_code("192.168.1.5"), "QR\n").splitlines() == [
+        "Ctrl-C stops the hub.",
         "On a shared screen: http://192.168.1.5:8484/table?code=tiger",
         "On this screen:     http://localhost:8484/table?code=tiger",
         "If phones cannot reach that, try --address with one of: 172.17.0.1",
-        "Whatever you can say, you can also type here. Ctrl-C stops the hub.",
+        "QR",
+        "Join on a phone:    http://192.168.1.5:8484/?code=tiger",
+        "Table code:         tiger",
+        "Next: play.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("options", "step"),
+    [
+        ((), 'scan the code with each phone on this Wi-Fi, then type "start game"'),
+        (("--deck", 3), 'shuffle your cards and type "start game"'),
+        (("--language", "ko"), 'then type "게임 시작"'),
+    ],
+)
+def test_the_code_and_the_next_step_fit_a_screen_of_80_by_24_with_the_greeting(start_hub, options, step):
+    hub = start_hub(*options, code="strawberry-crocodile-harmonica")
+    hub.says(f"^Next: .*{step}")
+    hub.says("^Type here")
+    hub.says(".")
+    screen = hub.lines[next(place for place, line in enumerate(hub.lines) if "█" in line) :]
+    assert (len(screen) < 25, max(map(len, screen[:-1])) <= 80) == (True, True)
+
+
+def test_with_a_game_to_go_on_with_the_next_step_is_to_get_ready(start_hub):
+    hub = start_hub("--deck", 2)
+    hub.type("start game")
+    hub.says("Level 1")
+    hub.stop()
+    hub.start().says("^Next: get ready")
 
 
 def test_a_hub_bound_to_one_address_does_not_offer_localhost(network):
@@ -48,7 +75,7 @@ def test_a_new_address_is_printed_once_with_its_qr_code(network, before):
     for now in (0, LOOK_EVERY):
         banner.follow(now)
     [_, text] = shown
-    assert text.startswith(qr_code("10.0.0.7"))
+    assert qr_code("10.0.0.7") in text
     assert "http://10.0.0.7:8484/?code=tiger" in text
     assert "address is now 10.0.0.7:8484" in text
 
@@ -60,7 +87,7 @@ def test_a_lost_network_is_told_with_no_qr_code_and_its_return_with_one(network)
     network.append("192.168.1.5")
     banner.follow(LOOK_EVERY)
     assert shown[1].startswith("This machine has lost its network.")
-    assert shown[2].startswith(qr_code("192.168.1.5"))
+    assert qr_code("192.168.1.5") in shown[2]
 
 
 def test_the_address_is_not_looked_up_at_every_call(network):

@@ -3,7 +3,7 @@ import pytest
 from tests.support.table import Party
 from voicemind import rules
 from voicemind.commands import Intent, Verb
-from voicemind.table.events import AllReady, Hint, News, Standing
+from voicemind.table.events import AwaitingQuiet, Hint, News, Standing
 from voicemind.table.messages import Quiet
 
 
@@ -15,7 +15,7 @@ def test_the_chime_waits_for_the_end_of_the_hubs_line():
     party = Party.dealt([10], [20], voiced=True)
     party.all_ready()
     assert party.view().phase == "focus"
-    party.send(Quiet(party.seen(AllReady)[0].opening))
+    party.send(Quiet(party.seen(AwaitingQuiet)[0].id))
     assert party.view().phase == "playing"
 
 
@@ -32,7 +32,7 @@ def test_wait_before_the_chime_clears_every_ready():
     party = Party.dealt([10], [20], voiced=True)
     party.all_ready()
     party.say(Verb.REFOCUS)
-    party.send(Quiet(party.seen(AllReady)[0].opening))
+    party.send(Quiet(party.seen(AwaitingQuiet)[0].id))
     party.wait(5)
     assert (party.view().phase, readies(party)) == ("focus", [False, False])
 

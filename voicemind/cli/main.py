@@ -16,6 +16,13 @@ from voicemind.rules import HouseRule
 from voicemind.rules.progress import SETUPS
 
 SUBCOMMANDS = ("demo", "devices", "doctor", "hear", "history", "models", "service", "voices")
+# The sections of --help. Any option that is not named here goes in the last.
+HELP_SECTIONS = {
+    "For a first evening": ("deck", "house_rule", "language", "mute"),
+    "Hearing and speaking": ("microphone", "loudspeaker", "satellite", "voice", "speed", "recognizer", "model"),
+    "Phones and the network": ("address", "code", "port", "host", "close_call"),
+    "Files and the rest": (),
+}
 
 
 class _LazyGroup(settings.SettingsGroup):
@@ -27,6 +34,13 @@ class _LazyGroup(settings.SettingsGroup):
             return None
         command: click.Command = import_module(f"voicemind.cli.{cmd_name}").command
         return command
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        records = {one.name: record for one in self.get_params(ctx) if (record := one.get_help_record(ctx))}
+        for title, names in HELP_SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([records.pop(name) for name in names or [*records]])
+        self.format_commands(ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _short_errors():
@@ -65,7 +79,8 @@ def _short_errors() -> Iterator[None]:
     "--house-rule",
     type=click.Choice([rule.value for rule in HouseRule]),
     multiple=True,
-    help="Switch on an unofficial rule. Give it again for each one.",
+    metavar="RULE",
+    help=f"Switch on an unofficial rule, and give it again for another: {', '.join(reversed(HouseRule))}.",
 )
 @options.option(
     "--close-call",
@@ -83,7 +98,7 @@ def _short_errors() -> Iterator[None]:
 @options.satellite
 @options.voice
 @options.speed
-@options.option("--mute/--no-mute", help="Make no sound. The lines are still printed and captioned.")
+@options.mute
 @options.option("--appliance/--no-appliance", help='For a hub left on all day: silent until it hears "start game".')
 @options.host
 @options.port
@@ -97,7 +112,7 @@ def main(ctx: click.Context, /, **chosen: Any) -> None:  # noqa: ANN401
     """Play The Mind by voice and phones, offline.
 
     With no command, this runs the hub. Friends scan the code that it shows, and someone says "start game".
-    To see a game with no phone or microphone, run `voicemind demo`.
+    To see and hear a game with no phone or microphone, run `voicemind demo`.
     """
     if ctx.invoked_subcommand is None:
         from voicemind.hub import running

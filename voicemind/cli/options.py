@@ -63,6 +63,7 @@ voice = option("--voice", metavar="NAME", help="A voice from `voicemind voices`.
 speed = option(
     "--speed", type=click.FloatRange(0.5, 2.0), default=1.0, show_default=True, help="How fast the hub speaks."
 )
+mute = option("--mute/--no-mute", help="Make no sound. The lines are still printed and captioned.")
 host = option("--host", default="0.0.0.0", metavar="ADDRESS", help="Where to serve the page. Default: everywhere.")
 port = option("--port", type=click.IntRange(0, 65535), default=8484, metavar="PORT", help="Default: 8484.")
 address = option("--address", metavar="ADDRESS", help="The address to put in the QR code, if the hub picks wrongly.")

@@ -20,7 +20,7 @@ _TOO_SOON = 0.5  # The share of calls that may be any card above the pile. A car
 _PASSED = 0.25  # A passed card's chance, against one called too soon. People repeat calls, and real cards get skipped.
 _YES_OR_NO = frozenset({Verb.YES, Verb.NO})
 # Commands that a table seldom allows. They are expected only when the view says that they would work.
-_RARE = frozenset({Verb.SKIP, Verb.BRING_BACK, Verb.FRESH_TABLE, Verb.DEAL_IN, Verb.HOUSE_RULE})
+_RARE = frozenset({Verb.SKIP, Verb.TRY_AGAIN, Verb.BRING_BACK, Verb.FRESH_TABLE, Verb.DEAL_IN, Verb.HOUSE_RULE})
 _ANSWERS = {
     None: frozenset[Verb](),
     Awaited.SENTENCE: frozenset[Verb](),
@@ -84,10 +84,11 @@ class Context:
         any_way = Verb.YES in expected and self.offer not in AMID_GREETINGS
         moments = (self.offer, self.question, "yes_or_no" if any_way else None, self.phase)
         refereeing = ("real_cards",) if self.real_cards and Verb.HAD in expected else ()
+        learning = ("learning",) if Verb.TRY_AGAIN in expected else ()
         same = {verb: Verb.YES for verb in Verb if verb.value == self.question}  # To ask for it again is to say yes.
         same |= {Verb.NEW_GAME: Verb.START} if Verb.START in expected else {}
         return Occasion(
-            expected, (*filter(None, moments), *refereeing), same, self.names, self.offer is Awaited.SENTENCE
+            expected, (*filter(None, moments), *refereeing, *learning), same, self.names, self.offer is Awaited.SENTENCE
         )
 
     def card_odds(self) -> NDArray[np.float64]:

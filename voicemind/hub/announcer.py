@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from voicemind.commands import Adjustment, Certainty, Command, Heard, Intent, Source, Verb
-from voicemind.lines import Beat, Cue, Hush, Line
+from voicemind.lines import Beat, Cue, Line
 from voicemind.narration.narrator import Narrator
 from voicemind.speaking.speaker import Speaker
-from voicemind.table.events import AllReady, Update
+from voicemind.table.events import AwaitingQuiet, Update
 from voicemind.table.feed import Feed
 from voicemind.table.messages import Invitation, Message, Quiet
 from voicemind.table.runner import Runner
@@ -87,8 +87,8 @@ class Announcer:
             return
         self._speaker.set_playing(view.phase is Phase.PLAYING)
         for event in update.events:
-            if isinstance(event, AllReady):
-                self._speaker.when_quiet(partial(self._runner.submit, Quiet(event.opening)))
+            if isinstance(event, AwaitingQuiet):
+                self._speaker.when_quiet(partial(self._runner.submit, Quiet(event.id)))
 
     def _perform(self, beats: Iterable[Beat]) -> None:
         for beat in beats:
@@ -96,7 +96,7 @@ class Announcer:
                 self._perform([self._narrator.at_limit()])
                 return
             if self._speaker:
-                _sound(self._speaker, beat)
+                self._speaker.perform(beat)
             if isinstance(beat, Cue):
                 self._server.cue(beat)
             elif isinstance(beat, Line):
@@ -104,13 +104,3 @@ class Announcer:
                 self._show(beat.text)
                 if self._answering is not None:
                     self._answering.append(beat.text)
-
-
-def _sound(speaker: Speaker, beat: Beat) -> None:
-    match beat:
-        case Line():
-            speaker.say(beat)
-        case Cue():
-            speaker.cue(beat)
-        case Hush():
-            speaker.hush()

@@ -13,7 +13,7 @@ from voicemind import language as languages
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.hub.announcer import Announcer
-from voicemind.hub.banner import Banner
+from voicemind.hub.banner import Banner, first_steps
 from voicemind.hub.console import Console, read_typed
 from voicemind.hub.ear import Ear
 from voicemind.hub.options import HubOptions
@@ -89,7 +89,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         announcer = Announcer(runner, feed, Narrator(wording, invite, records), server, console.print, sound.speaker)
         server.start(runner, wording, invite, listening=sound.listening, say=say, render=sound.render_private)
         runner.subscribe(feed.publish)  # After the server, so that views go out first.
-        banner = Banner(invite, console.print)
+        banner = Banner(invite, console.print, first_steps(options, wording, resumed=table.state.under_way))
         runner.start()
         ear.on_commands = announcer.make_way
         understanding.start()

@@ -10,6 +10,7 @@ from voicemind.narration.answers import Answers
 from voicemind.narration.kinds import lines_of
 from voicemind.rules import HouseRule, How, Played
 from voicemind.rules.events import Discarded
+from voicemind.table.events import OutOfOrder, Turning
 from voicemind.table.view import Phase, PlayerView, View
 
 MOST_READ_OUT = 3  # Of one hand's skipped cards. The caption lists them all.
@@ -52,10 +53,18 @@ class Commentary:
             case rules.TurnedOver():
                 yield from self.turned(event)
 
+    def on_reveal(self, event: Turning | OutOfOrder) -> list[Beat]:
+        if isinstance(event, OutOfOrder):
+            return cut_in(Cue.TOO_SOON, self._line("turned.below", card=event.card, early=event.early))
+        return [Cue.CARD, Line(str(event.card), Manner.NUMBER)] if event.card else [self._line("turned.opening")]
+
     def started(self, view: View) -> Iterator[Line]:
         words, kind = self._words, lines_of(view)
         who = {"names": words.listing([player.name for player in view.players] or [""]), "players": view.deck}
-        yield Line(words.line(kind.started, levels=view.levels, **who, **self._answers.supplies(view)), aside=True)
+        goal = words.line(
+            "game.goal" if view.first_level == 1 else "game.late_goal", first=view.first_level, levels=view.levels
+        )
+        yield Line(words.line(kind.started, goal=goal, **who, **self._answers.supplies(view)), aside=True)
         if view.house_rules:
             names = [words.line(f"house_rules.names.{rule}") for rule in view.house_rules]
             yield Line(words.line("game.house_rules", rules=words.listing(names)), aside=True)
@@ -68,10 +77,9 @@ class Commentary:
         if kind.deal:
             text += " " + self._words.line(kind.deal, cards=self._words.count("cards", view.level))
         yield Line(text)
-        if view.level == 1 and not view.question:
-            yield Line(
-                self._words.line(kind.how_to_begin, ready=self._answers.phrase_for(Verb.READY, view)), aside=True
-            )
+        if view.level == view.first_level and view.phase is Phase.FOCUS:
+            ready = self._answers.phrase_for(Verb.READY, view)
+            yield Line(self._words.line(kind.how_to_begin, ready=ready, count=view.level), aside=True)
 
     def completed(self, event: rules.Completed, view: View) -> Iterator[Beat]:
         text = self._words.line("game.completed", level=event.level)

@@ -65,7 +65,7 @@ class RealCardLines(PhoneLines):
         return words.line("answer.not_ready_real")
 
     def review(self, view: View, words: Wording) -> str | None:
-        cleared = view.level if view.phase is Phase.WON else view.level - 1
+        cleared = view.level - view.first_level + (view.phase is Phase.WON)
         return words.line("recap.review.real_cards" if cleared else "recap.review.real_cards_none", count=cleared)
 
 

@@ -6,7 +6,7 @@ from voicemind import rules
 from voicemind.commands import Adjustment, Fact, Intent, Talk, Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Beat, Cue, Hush, Line, Manner, cut_in
-from voicemind.narration import recap, rulebook
+from voicemind.narration import lesson, recap, rulebook
 from voicemind.narration.answers import Answers, Directions
 from voicemind.narration.commentary import Commentary
 from voicemind.narration.dialogue import Dialogue
@@ -20,16 +20,20 @@ from voicemind.table.events import (
     Event,
     Guessed,
     Hint,
+    Hushed,
     News,
     Notice,
     Nudged,
     Obeyed,
+    OutOfOrder,
     PutAside,
     Requested,
     RulesChanged,
     Standing,
     Started,
     Taught,
+    Tried,
+    Turning,
 )
 from voicemind.table.view import Phase, View
 
@@ -58,7 +62,7 @@ class Narrator:
         self._happenings = Happenings(wording, self._commentary)
         self._records = records
         self._last_said: list[Line] = []
-        self._record: Record | None = None  # One that fell with the events being told.
+        self._record: Record | None = None  # One that fell with the latest standing, until it has been told.
 
     def greeting(self, view: View) -> list[Beat]:
         if view.asleep or view.phase in (Phase.FOCUS, Phase.ASKING, Phase.PLAYING):
@@ -75,8 +79,8 @@ class Narrator:
         self._words.can_say, self._words.asleep = view.can_say, view.asleep
         self._commentary.meet(view)
         self._happenings.note(events, view)
-        standing = next((event for event in events if isinstance(event, Standing)), None)
-        self._record = self._records.broken_by(standing) if self._records and standing else None
+        if self._records and (standing := next((event for event in events if isinstance(event, Standing)), None)):
+            self._record = self._records.broken_by(standing)
         # A new deal outdates all that was still to be said, but not the greeting that comes with it.
         beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
         for event in events:
@@ -106,9 +110,12 @@ class Narrator:
                 yield from cut_in(Cue.VOTE, Line(self._answers.question(view)))
             case RulesChanged():
                 yield from self._rules_changed(event)
-            case Taught(step, name):
-                yield from [Hush()] if step in ("card", "skipped") else []
-                yield from map(Line, self._words.lines(f"lesson.{step}", name=name))
+            case Taught() | Tried():
+                yield from lesson.beats(event, view, self._words)
+            case Turning() | OutOfOrder():
+                yield from self._commentary.on_reveal(event)
+            case Hushed():
+                yield Hush()
             case Started() | rules.Dealt() | rules.Completed() | rules.Won() | rules.Lost():
                 yield from self._milestone(event, view)
             case _ if isinstance(event, rules.Event):
@@ -125,7 +132,7 @@ class Narrator:
                 yield from self._highlight(view) if view.phase is not Phase.WON else ()
             case rules.Won():
                 yield Cue.WON
-                yield from [self._line("game.won", levels=view.levels), *self._highlight(view)]
+                yield from [self._line("game.won", levels=view.levels - view.first_level + 1), *self._highlight(view)]
                 yield self._aside("game.won_next")
             case rules.Lost():
                 yield Cue.LOST
@@ -135,7 +142,8 @@ class Narrator:
 
     def _highlight(self, view: View) -> list[Line]:
         """Return the one best thing about what has just ended, which is a record if one fell."""
-        text = recap.record(self._record, view, self._words) if self._record else recap.highlight(view, self._words)
+        record, self._record = self._record, None
+        text = recap.record(record, view, self._words) if record else recap.highlight(view, self._words)
         return [Line(text, aside=True)] if text else []
 
     def _notice(self, notice: Notice, view: View) -> Iterator[Beat]:

@@ -6,7 +6,7 @@ from voicemind.commands import Rule
 from voicemind.language.wording import Wording
 from voicemind.lines import Line, Manner
 from voicemind.rules import HouseRule, Reward
-from voicemind.rules.progress import MOST_LIVES, MOST_SHURIKENS, REWARDS, SETUPS, most_players
+from voicemind.rules.progress import MOST_LIVES, MOST_SHURIKENS, REWARDS, SETUPS, first_level, most_players, setup
 from voicemind.table.view import Phase, View
 
 
@@ -22,10 +22,18 @@ def rule(topic: str, view: View, words: Wording) -> str:
         lives, shurikens = (words.listing([level for level in REWARDS if REWARDS[level] is one]) for one in Reward)
         return words.line("rule.rewards", lives=lives, shurikens=shurikens)
     if topic == Rule.LEVELS and not in_a_game:
-        most = most_players(frozenset(map(HouseRule, view.house_rules)))
-        tables = [words.line("rule.table", levels=SETUPS[size].levels, players=size) for size in SETUPS if size <= most]
-        return words.line("rule.levels_by_table", tables=words.listing(tables))
+        return _levels_by_table(frozenset(map(HouseRule, view.house_rules)), words)
+    if topic == Rule.LEVELS and view.first_level > 1:
+        return words.line("rule.late_levels", first=view.first_level, levels=view.levels)
     return words.line(f"rule.{topic}", levels=view.levels)
+
+
+def _levels_by_table(house_rules: frozenset[HouseRule], words: Wording) -> str:
+    sizes, skipped = [size for size in SETUPS if size <= most_players(house_rules)], first_level(house_rules) - 1
+    tables = [
+        words.line("rule.table", levels=setup(size, house_rules).levels - skipped, players=size) for size in sizes
+    ]
+    return words.line("rule.levels_by_table", tables=words.listing(tables))
 
 
 def _next_rewards(view: View, words: Wording) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from voicemind.rules.progress import Progress
+from voicemind.rules.progress import Progress, Reward
 
 
 class Refused(Exception):
@@ -48,6 +48,7 @@ class Level:
     number: int
     face_down: bool
     played: tuple[Played, ...] = field(hash=False)
+    earned: Reward | None = field(default=None, compare=False)  # What completing it added. It is no part of the cards.
 
     @property
     def pile(self) -> tuple[int, ...]:

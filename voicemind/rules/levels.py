@@ -6,36 +6,46 @@ from random import Random
 
 from voicemind.rules.events import Completed, Dealt, Event, Lost, TurnedOver, Won
 from voicemind.rules.game import Game, How, Played, RealCards, Refused, Stage
-from voicemind.rules.progress import CARDS, FEWEST_PLAYERS, REWARDS, SETUPS, HouseRule, Progress, fitting, most_players
+from voicemind.rules.progress import (
+    CARDS,
+    FEWEST_PLAYERS,
+    REWARDS,
+    HouseRule,
+    Progress,
+    first_level,
+    fitting,
+    most_players,
+    setup,
+)
 
 Outcome = tuple[Game, tuple[Event, ...]]
 
 
 def new_game(seats: Iterable[int], chance: Random, house_rules: Iterable[HouseRule] = ()) -> Game:
-    """Level 1, dealt and in its focus."""
+    """The first level, dealt and in its focus."""
     hands = dict.fromkeys(seats, ())
     chosen = frozenset(map(HouseRule, house_rules))
     if len(hands) < FEWEST_PLAYERS:
         raise Refused("too_few")
     if len(hands) > most_players(chosen):
         raise Refused("too_many")
-    setup = SETUPS[len(hands)]
-    progress = Progress(1, setup.levels, setup.lives, 1, HouseRule.BLIND_START in chosen, chosen)
+    progress = Progress(first_level(chosen), *setup(len(hands), chosen), HouseRule.BLIND_START in chosen, chosen)
     return deal(Game(progress, hands), chance)
 
 
 def play_blind(won: Game, chance: Random) -> Game:
-    """After a win: level 1 again, face down, with the lives and shurikens that are left."""
+    """After a win: the first level again, face down, with the lives and shurikens that are left."""
     if won.stage is not Stage.WON:
         raise Refused("not_won")
-    return deal(replace(won, progress=replace(won.progress, level=1, face_down=True), past=()), chance)
+    progress = replace(won.progress, level=won.progress.first_level, face_down=True)
+    return deal(replace(won, progress=progress, past=()), chance)
 
 
 def try_again(lost: Game, chance: Random) -> Game:
     """In a gentle game: the level that was lost, with the lives that a game begins with."""
     if lost.stage is not Stage.LOST or HouseRule.GENTLE not in lost.progress.house_rules:
         raise Refused("no_second_try")
-    lives = SETUPS[max(len(lost.hands), FEWEST_PLAYERS)].lives
+    lives = setup(max(len(lost.hands), FEWEST_PLAYERS), lost.progress.house_rules).lives
     return deal(replace(lost, progress=replace(lost.progress, lives=lives), past=lost.past[:-1]), chance)
 
 
@@ -72,11 +82,12 @@ def end_level(game: Game, chance: Random, *events: Event) -> Outcome:
     if game.progress.face_down and game.progress.lives and game.level.pile:
         game, turned = _turn_over(game)
         events = (*events, turned)
-    game = replace(in_focus(game), past=(*game.past, game.level))
-    if not game.progress.lives:
+    progress = game.progress.rewarded() if game.progress.lives else game.progress
+    earned = REWARDS[progress.level] if progress != game.progress else None
+    game = replace(in_focus(game), past=(*game.past, replace(game.level, earned=earned)))
+    if not progress.lives:
         return replace(game, stage=Stage.LOST), (*events, Lost())
-    progress = game.progress.rewarded()
-    completed = Completed(progress.level, REWARDS[progress.level] if progress != game.progress else None)
+    completed = Completed(progress.level, earned)
     if progress.level == progress.levels:
         return replace(game, progress=progress, stage=Stage.WON), (*events, completed, Won())
     progress = replace(progress, level=progress.level + 1)
@@ -84,7 +95,7 @@ def end_level(game: Game, chance: Random, *events: Event) -> Outcome:
 
 
 def _turn_over(game: Game) -> tuple[Game, TurnedOver]:
-    marks = _walk(game.level.pile)
+    marks = walk(game.level.pile)
     cost = sum(how is How.MISTAKE for how in marks.values())
     if HouseRule.ONE_LIFE in game.progress.house_rules:
         cost = min(cost, 1)
@@ -95,8 +106,11 @@ def _turn_over(game: Game) -> tuple[Game, TurnedOver]:
     return game, TurnedOver(game.level, cost, game.progress.lives)
 
 
-def _walk(pile: Sequence[int]) -> dict[int, How]:
-    """From the bottom: a card with lower ones still to come is a mistake, and those are set aside."""
+def walk(pile: Sequence[int]) -> dict[int, How]:
+    """Judge a pile from the bottom: a card with lower ones still to come is a mistake, and those are set aside.
+
+    A further card never clears a mistake, so a pile can be judged while it is being turned.
+    """
     marks: dict[int, How] = {}
     for place, card in enumerate(pile):
         if card in marks:

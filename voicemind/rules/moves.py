@@ -12,6 +12,7 @@ from voicemind.rules.levels import Outcome, go_on, in_focus
 @dataclass(frozen=True, slots=True)
 class Ready:
     seat: int
+    on: bool = True  # False takes it back.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +72,9 @@ def apply(game: Game, move: Move, chance: Random) -> Outcome:
     if isinstance(move, Ready | Lay | Agree | Withdraw) and move.seat not in game.hands:
         raise Refused("no_seat")
     match move:
-        case Ready(seat):
+        case Ready(seat, on):
             game.require(Stage.FOCUS)
-            return replace(game, ready=game.ready | {seat}), ()
+            return replace(game, ready=game.ready | {seat} if on else game.ready - {seat}), ()
         case Open():
             return _open(game)
         case Refocus():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import ceil
 from typing import NamedTuple
 
 CARDS = range(1, 101)
@@ -22,11 +23,14 @@ class HouseRule(StrEnum):
     BIG_TABLE = "big_table"  # Five or six may play.
     ONE_LIFE = "one_life"  # A face-down pile costs one life at most.
     BLIND_START = "blind_start"  # The cards go face down without a win first.
+    SHORT_GAME = "short_game"  # Half the levels.
+    LEVEL_FIVE = "level_five"  # The game begins there.
 
 
 class Setup(NamedTuple):
-    levels: int
+    levels: int  # The last level.
     lives: int
+    shurikens: int = 1
 
 
 SETUPS = {2: Setup(12, 2), 3: Setup(10, 3), 4: Setup(8, 4), 5: Setup(8, 5), 6: Setup(7, 5)}
@@ -38,6 +42,25 @@ REWARDS = {
     8: Reward.SHURIKEN,
     9: Reward.LIFE,
 }
+
+
+def first_level(house_rules: frozenset[HouseRule]) -> int:
+    return 5 if HouseRule.LEVEL_FIVE in house_rules else 1
+
+
+def setup(players: int, house_rules: frozenset[HouseRule]) -> Setup:
+    """Return what a game begins with.
+
+    A later start brings the rewards of the levels that it leaves out. A short game has the easier half of the levels,
+    and so needs a life less, though one slip must never end it.
+    """
+    levels, lives, shurikens = SETUPS[players]
+    skipped = first_level(house_rules) - 1
+    rewards = [reward for level, reward in REWARDS.items() if level <= skipped]
+    lives = min(MOST_LIVES, lives + rewards.count(Reward.LIFE))
+    if HouseRule.SHORT_GAME in house_rules:
+        levels, lives = skipped + ceil((levels - skipped) / 2), max(2, lives - 1)
+    return Setup(levels, lives, shurikens + rewards.count(Reward.SHURIKEN))
 
 
 def most_players(house_rules: frozenset[HouseRule]) -> int:
@@ -57,6 +80,10 @@ class Progress:
     shurikens: int
     face_down: bool = False
     house_rules: frozenset[HouseRule] = frozenset()
+
+    @property
+    def first_level(self) -> int:
+        return first_level(self.house_rules)
 
     def losing(self, lives: int) -> "Progress":
         return replace(self, lives=max(0, self.lives - lives))

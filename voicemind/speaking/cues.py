@@ -1,6 +1,6 @@
 """Synthesises the cues, as a few struck notes each.
 
-All are in D major's pentatonic scale, so two that overlap still agree; only the mistake leaves it. Good news rises and
+All are in D major's pentatonic scale, so two that overlap still agree; only a mistake leaves it. Good news rises and
 bad news falls. None has a beat or a loop, and the tick never changes, since either would help the table count.
 """
 
@@ -48,6 +48,7 @@ SCORES = {
     Cue.VOTE: Score(BELL, _run(0.13, E5, E5, B5), rings=0.45, peak=0.3, clear=0.5),
     Cue.SHURIKEN: Score(WOOD, _run(0.035, A6, FS6, E6, D6, B5, A5, FS5), rings=0.35, peak=0.3, clear=0.4),
     Cue.MISTAKE: Score(FELT, ((0, GS4), (0, D4), (0.17, F4), (0.17, B4 / 2)), rings=0.6, peak=0.45, clear=0.5),
+    Cue.TOO_SOON: Score(FELT, ((0, GS4 * 2), (0.05, D5)), rings=0.4, peak=0.33, clear=0.3),
     Cue.LEVEL: Score(MALLET, _run(0.085, D5, FS5, A5, D6), rings=0.5, peak=0.36),
     Cue.WON: Score(BELL, (*_run(0.11, A4, D5, FS5, A5, B5), *_LAST_CHORD), rings=1.3, peak=0.5),
     Cue.LOST: Score(FELT, _run(0.26, B4, FS4, E4, D4), rings=0.9, peak=0.36),

@@ -11,7 +11,7 @@ import numpy as np
 from voicemind.audio.sound import Samples
 from voicemind.commands import Adjustment
 from voicemind.language import Language
-from voicemind.lines import Cue, Line, Manner
+from voicemind.lines import Beat, Cue, Hush, Line, Manner
 from voicemind.speaking.cache import SpeechCache, Urgency, stock_lines
 from voicemind.speaking.cues import SCORES, compose
 from voicemind.speaking.pronunciation import Pronouncer
@@ -56,6 +56,16 @@ class Speaker:
         self._tell_if_quiet()
         return limit(block)
 
+    def perform(self, beat: Beat) -> None:
+        """Sound any beat but an adjustment, which has an answer: see `adjust`."""
+        match beat:
+            case Line():
+                self.say(beat)
+            case Cue():
+                self.cue(beat)
+            case Hush():
+                self.hush()
+
     def say(self, line: Line) -> None:
         text = line.text if line.spoken is None else line.spoken
         urgency = Urgency.NUMBER if line.manner is Manner.NUMBER else Urgency.LINE
@@ -66,13 +76,18 @@ class Speaker:
 
     def cue(self, cue: Cue) -> None:
         sound, clear = self._cues[cue], SCORES[cue].clear
+        if clear is None:
+            self.play(sound, f"({cue})")
+            return
         with self._lock:
-            if clear is None:
-                ready: Future[Samples] = Future()
-                ready.set_result(sound)
-                self._queue.add(QueuedLine(f"({cue})", Manner.NEWS, deque([QueuedPhrase(ready)]), breath=0))
-            else:
-                self._queue.ring(sound, samples(clear), tick=cue is Cue.CARD)
+            self._queue.ring(sound, samples(clear), tick=cue is Cue.CARD)
+
+    def play(self, sound: Samples, name: str = "") -> None:
+        """Play a finished sound in its turn, like a line."""
+        ready: Future[Samples] = Future()
+        ready.set_result(sound)
+        with self._lock:
+            self._queue.add(QueuedLine(name, Manner.NEWS, deque([QueuedPhrase(ready)]), breath=0))
 
     def hush(self) -> None:
         """Cut all speech, but for the explanations that were waiting for play to pause."""

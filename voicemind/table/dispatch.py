@@ -123,7 +123,8 @@ def _is_overheard(live: Live, command: Command, reason: str) -> bool:
     intent = command.intent
     if command.source is not Source.MICROPHONE or intent.addressed:
         return False
-    if reason == "stale" or intent.certainty is Certainty.LIKELY:
+    read_out = live.reveal is not None and intent.verb.takes_card  # People say the cards as they are turned.
+    if reason == "stale" or read_out or intent.certainty is Certainty.LIKELY:
         return True
     echoed = intent.verb.row.of_round and command.began < live.round.since + reports.CHORUS
     return reason in ACTIONS[intent.verb].unanswered and (echoed or not intent.pointed)

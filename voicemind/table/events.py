@@ -11,6 +11,9 @@ from voicemind import rules
 from voicemind.commands import Intent, Verb
 from voicemind.table.view import Ask, LevelView, Step, View
 
+Went = Literal["in_order", "mistake", "shuriken"]
+Then = Literal["passed", "again", "moved_on"]
+
 
 class News(StrEnum):
     """What the table can announce. The language file has each one's line under `news`."""
@@ -77,10 +80,30 @@ class PutAside:
 
 
 @dataclass(frozen=True, slots=True)
-class AllReady:
-    """Play opens when `Quiet` brings this number back, or soon anyway."""
+class AwaitingQuiet:
+    """Bring back `Quiet` with this number once the hub has finished speaking. The table waits for it only briefly."""
 
-    opening: int
+    id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Hushed:
+    """The hub should drop what it was saying, as it does for the breath before the chime."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turning:
+    """The hub turns this card of a face-down pile. With None it is about to turn the first."""
+
+    card: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class OutOfOrder:
+    """The card that has just been turned shows that `early` came too soon."""
+
+    card: int
+    early: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +182,17 @@ class Taught:
 
     step: Step | Literal["done", "skipped"]
     name: str = ""
+    again: bool = False  # The step has been explained before.
+
+
+@dataclass(frozen=True, slots=True)
+class Tried:
+    """The table has played a step of the lesson: how that went, with which cards, and whether it must try again."""
+
+    step: Step
+    went: Went
+    cards: tuple[int, ...]
+    then: Then
 
 
 class Standing(Struct, frozen=True):
@@ -171,15 +205,16 @@ class Standing(Struct, frozen=True):
     team_changed: bool  # A seat was added, given up or passed to a bot on the way.
     face_down: bool
     house_rules: tuple[str, ...]  # Those that made a difference.
-    cleared: int
+    cleared: int  # The highest level that was cleared, or 0.
     levels: int
     lives: int
     outcome: Literal["won", "lost", "unfinished"]
 
 
 Reply = Requested | Hint | Guessed | Obeyed | Counted | CountedAlready
-Change = Started | PutAside | RulesChanged | Taught | Standing
-Event = rules.Event | Notice | AllReady | Probe | Asked | Reply | Nudged | Change
+Change = Started | PutAside | RulesChanged | Taught | Tried | Standing
+Theatre = AwaitingQuiet | Hushed | Turning | OutOfOrder
+Event = rules.Event | Notice | Theatre | Probe | Asked | Reply | Nudged | Change
 
 
 @dataclass(frozen=True, slots=True)

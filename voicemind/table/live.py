@@ -11,15 +11,16 @@ from voicemind.commands import Command, Intent, Verb
 from voicemind.rules import Game, HouseRule, Refused
 from voicemind.rules.levels import Outcome, in_focus
 from voicemind.table.arbiter import Arbiter
-from voicemind.table.events import Asked, Event, News, Notice, Started, Taught
+from voicemind.table.events import Asked, AwaitingQuiet, Event, News, Notice, Started, Taught
 from voicemind.table.kinds import kind_of
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.reports import Chorus, note_opening
 from voicemind.table.state import Lesson, Question, Seat, State
-from voicemind.table.view import Ask, Awaited, Phase
+from voicemind.table.view import Ask, Awaited, Phase, Reveal
 
 NEVER = float("-inf")
 OFFER_LASTS = 15.0  # Seconds, with those in which the hub is still asking.
+_SLOW_OFFERS = {Awaited.REAL_GAME: 60.0}  # It comes at the end of a speech.
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class Offer:
 
     @property
     def lapses(self) -> float:
-        return self.at + OFFER_LASTS
+        return self.at + _SLOW_OFFERS.get(self.awaited, OFFER_LASTS)
 
 
 @dataclass(slots=True)
@@ -65,6 +66,9 @@ class Round:
 
     since: float  # Speech that began before this moment is late.
     opens_by: float | None = None  # Set once everyone is ready.
+    quiet: int | None = None  # The `Quiet` that brings that moment forward.
+    by_hand: bool = False  # Someone has laid a hand on the table, so a breath comes before the chime.
+    breathing: bool = False
     origin: float = 0.0  # Cards are stamped with the seconds since this moment.
     say_agains: int = 0
     told_waiting: tuple[str, ...] = ()
@@ -95,7 +99,8 @@ class Live:
         self.round = Round(now)
         self.dealt_at = NEVER
         self._ended_rounds: deque[tuple[float, Game]] = deque(maxlen=16)  # When each ended, and the game as it was.
-        self.openings = 0
+        self._quiets = 0
+        self.reveal: Reveal | None = None  # While the hub is turning a pile.
         self.deferred: dict[Verb, Command] = {}  # Waiting for the held cards.
         self.sleep = Sleep.DOZING if options.appliance else Sleep.AWAKE
         self.resumed = False  # The table is as the save, the shelf or a long absence left it: nobody has played on.
@@ -167,6 +172,14 @@ class Live:
     def tell(self, news: News, *seats: Seat) -> None:
         self.emit(Notice(news, tuple(seat.name for seat in seats)))
 
+    def await_quiet(self) -> int | None:
+        """Ask for a `Quiet` once the hub has finished speaking. Return its number, or None if the hub is mute."""
+        if not self.options.voiced:
+            return None
+        self._quiets += 1
+        self.emit(AwaitingQuiet(self._quiets))
+        return self._quiets
+
     def offer(self, awaited: Awaited, intent: Intent) -> None:
         self.round.offer = Offer(awaited, intent, self.now)
 
@@ -219,7 +232,7 @@ class Live:
                 case rules.Dealt():
                     self.dealt_at, new_round = self.now, True
         self.change(game=game, mistake=mistake, undo=undo, gathering=gathering, new_round=new_round)
-        self.emit(*self.kind.published(events))
+        self.emit(*self.kind.published(events, before))
 
     def lay_out(self, game: Game | None, *, lesson: Lesson | None = None) -> None:
         """Put this game on the table, or none, and clear away all that belonged to the last."""

@@ -43,9 +43,9 @@ class Awake:
 
 @dataclass(frozen=True, slots=True)
 class Quiet:
-    """The hub has finished its line since the `AllReady` with this number."""
+    """The hub has finished speaking since the `AwaitingQuiet` with this number."""
 
-    opening: int
+    id: int
 
 
 @dataclass(frozen=True, slots=True)

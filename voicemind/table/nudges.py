@@ -16,7 +16,11 @@ class Nudger:
 
     def watch(self, live: Live, last_used: float) -> None:
         """Emit the nudge if it is due. Runs after everything that the table does."""
-        nudge = None if live.round.nudged or live.round.offer or live.sleep is not Sleep.AWAKE else _nudge(live)
+        nudge = (
+            None
+            if live.round.nudged or live.round.offer or live.reveal or live.sleep is not Sleep.AWAKE
+            else _nudge(live)
+        )
         if (live.state.round, nudge) != self._stuck:
             self._stuck, self._since = (live.state.round, nudge), live.now
         self.due = max(self._since, last_used) + PATIENCE[live.phase] if nudge else None

@@ -12,7 +12,7 @@ from voicemind.table.live import Live, Offer
 from voicemind.table.view import AMID_GREETINGS, Awaited, Phase
 
 # Seconds. A yes that began sooner came before the question was heard: one more voice, or a cheer at being welcomed.
-_TIME_TO_HEAR = {Awaited.EVERYONE: 0.8, Awaited.LESSON: 2.0, Awaited.FRESH_TABLE: 3.0}
+_TIME_TO_HEAR = {Awaited.EVERYONE: 0.8, Awaited.LESSON: 2.0, Awaited.FRESH_TABLE: 3.0, Awaited.REAL_GAME: 5.0}
 
 
 def ask_if_meant(live: Live, intent: Intent) -> None:

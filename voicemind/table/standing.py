@@ -13,6 +13,7 @@ def standing(state: State) -> Standing | None:
     if game is None or team is None or state.gathering:
         return None
     progress = game.progress
+    highest = progress.level if game.stage is Stage.WON else progress.level - 1
     idle = set(kind_of(state).unused_rules)
     if team.seats <= most_players(frozenset()):
         idle.add(HouseRule.BIG_TABLE)
@@ -26,7 +27,7 @@ def standing(state: State) -> Standing | None:
         team_changed=team.mixed,
         face_down=progress.face_down,
         house_rules=tuple(sorted(progress.house_rules - idle)),
-        cleared=progress.level if game.stage is Stage.WON else progress.level - 1,
+        cleared=highest if highest >= progress.first_level else 0,
         levels=progress.levels,
         lives=progress.lives,
         outcome="won" if game.stage is Stage.WON else "lost" if game.stage is Stage.LOST else "unfinished",

@@ -49,6 +49,7 @@ class Question:
 class Lesson:
     step: Step
     bot: int | None = None  # The seat of a bot that sat down only to make a pair.
+    tried: Step | None = None  # The step that was played last. If it is `step`, this is a second try.
 
 
 @dataclass(frozen=True, slots=True)

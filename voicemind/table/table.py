@@ -13,6 +13,7 @@ from voicemind.table.events import Event, News, Notice
 from voicemind.table.live import Live, Options, Sleep
 from voicemind.table.messages import Answer, Awake, Away, Found, Invitation, Join, Message, Quiet, Refusal
 from voicemind.table.nudges import Nudger
+from voicemind.table.reveal import Revealer
 from voicemind.table.standing import standing
 from voicemind.table.state import State
 from voicemind.table.view import Awaited, View
@@ -34,6 +35,7 @@ class Table:
         self._arbiter_due: float | None = None
         self._last_used = now
         self._nudger = Nudger()
+        self._revealer = Revealer(self._live)
         self._standing = standing(state)
         self._resume()
         if state.starts_awake:
@@ -57,6 +59,7 @@ class Table:
             self._follow_up()
             if refused:
                 break
+        self._revealer.watch()
         self._nudger.watch(live, self._last_used)
         if (dozes_at := self._dozes_at()) is not None and now >= dozes_at:
             live.sleep = Sleep.DOZING
@@ -70,14 +73,23 @@ class Table:
         plans = (bot.plan[0] for bot in self._bots.values() if bot.plan)
         live, offer = self._live, self._live.round.offer
         dialogue = (offer.lapses if offer else None, voices.deadline(live), self._nudger.due)
-        moments = (self._arbiter_due, live.round.opens_by, self._dozes_at(), *dialogue, *plans)
+        moments = (self._arbiter_due, live.round.opens_by, self._revealer.due, self._dozes_at(), *dialogue, *plans)
         return min((moment for moment in moments if moment is not None), default=None)
 
     def views(self) -> Mapping[int | None, View]:
         """Return the views by phone, the watcher's under None. It is the same object until they may have changed."""
         live = self._live
         held = [held.card for held in live.arbiter.held]
-        sources = (live.state, live.present, live.sleep, live.resumed, live.round.offer, held, {*live.claims})
+        sources = (
+            live.state,
+            live.present,
+            live.sleep,
+            live.resumed,
+            live.round.offer,
+            live.reveal,
+            held,
+            {*live.claims},
+        )
         if sources != self._viewed:
             self._viewed, self._views = sources, view_builder.views(live)
             self._show_bots()
@@ -89,6 +101,7 @@ class Table:
         self._live = Live(state or old.state, old.options, old.chance, now)
         self._live.present, self._live.sleep = old.present, old.sleep
         self._bots.clear()
+        self._revealer = Revealer(self._live)
         self._arbiter_due, self._viewed = None, ()
         self._resume()
         return self._drain()
@@ -133,8 +146,9 @@ class Table:
                 seating.away(live, phone)
             case Awake(phone, probe) if seat := live.state.seat_of(phone):
                 live.arbiter.awake(seat.id, probe, live.now)
-            case Quiet(opening):
-                focus.quiet(live, opening)
+            case Quiet(number):
+                focus.quiet(live, number)
+                self._revealer.quiet(number)
             case Invitation(intent, round=asked_in) if asked_in == live.state.round:
                 live.offer(Awaited.LESSON if intent.verb is Verb.TEACH else Awaited.NUDGE, intent)
             case Notice():

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from voicemind.rules import How
+from voicemind.rules import How, Reward
 
 
 class Phase(StrEnum):
@@ -36,6 +36,7 @@ class Awaited(StrEnum):
     FRESH_TABLE = "fresh_table"  # "Shall I put that game aside?"
     HOW_MANY = "how_many"
     LESSON = "lesson"  # "New to the game?"
+    REAL_GAME = "real_game"  # "Shall we play for real?", after the lesson.
     NUDGE = "nudge"
     VOICES = "voices"  # Someone has said "ready", and the others may answer "yes".
     SENTENCE = "sentence"  # The hub's name was said alone, so the next sentence is meant for it.
@@ -81,6 +82,18 @@ class LevelView(Struct, frozen=True):
     discards: tuple[int, ...]
     face_down: bool
     shown: tuple[Shown, ...]
+    earned: Reward | None = None  # What it really added, which is nothing if the team had no room for its reward.
+
+
+class Reveal(Struct, frozen=True):
+    """How far a face-down pile has been turned, for a client that does not want to give the result away."""
+
+    pile: tuple[int, ...]  # The cards that are up, from the bottom.
+    early: tuple[int, ...]  # Those of them that have been found to have come too soon.
+    skipped: tuple[int, ...]
+    left: int  # How many are still face down.
+    lives: int  # As far as the story has come, and so before any reward.
+    shurikens: int
 
 
 class Slip(Struct, frozen=True):
@@ -98,8 +111,9 @@ class ShelvedView(Struct, frozen=True):
 class View(Struct, frozen=True, tag="view", kw_only=True):
     phase: Phase
     round: int
-    level: int  # 0 in the lobby, like `levels`, `lives` and `shurikens`.
-    levels: int
+    level: int  # 0 in the lobby, like the next four.
+    first_level: int
+    levels: int  # The last level.
     lives: int
     shurikens: int
     rewards: dict[int, str]  # "life" or "shuriken", by the level that earns it.
@@ -111,6 +125,7 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
     mistake: Slip | None  # Until play opens again.
     last_level: LevelView | None
     replay: tuple[LevelView, ...]  # Every level of a game that is over; else empty.
+    reveal: Reveal | None  # Every other field already has the result.
 
     question: Ask | None
     about: tuple[str, ...]  # The names, or the card, in the question.

@@ -53,10 +53,13 @@ def _watcher(live: Live, now: Situation) -> View:
         phase=now.phase,
         round=state.round,
         level=progress.level,
+        first_level=progress.first_level if game else 0,
         levels=progress.levels,
         lives=progress.lives,
         shurikens=progress.shurikens,
-        rewards={level: reward for level, reward in REWARDS.items() if level <= progress.levels},
+        rewards={
+            level: reward for level, reward in REWARDS.items() if progress.first_level <= level <= progress.levels
+        },
         face_down=progress.face_down,
         pile=cards.pile,
         pile_size=cards.pile_size,
@@ -65,6 +68,7 @@ def _watcher(live: Live, now: Situation) -> View:
         mistake=slip(state.mistake, gentle) if state.mistake else None,
         last_level=level_view(past[-1], gentle) if past else None,
         replay=tuple(level_view(level, gentle) for level in past) if game and game.over else (),
+        reveal=live.reveal or (now.kind.called_so_far(game) if game else None),
         question=now.ask,
         about=state.question.about if state.question else (),
         agreed=False,

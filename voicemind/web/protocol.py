@@ -3,7 +3,7 @@
 from typing import Annotated, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from voicemind.commands import Intent, Verb
 from voicemind.language.wording import Wording
@@ -29,7 +29,7 @@ class _CommandFields(_Head):
     seat: _Count | None = None
     count: Annotated[int, Meta(ge=1, le=100)] | None = None
     topic: str | None = None
-    on: bool = True
+    on: bool | UnsetType = UNSET
     another: object = None  # Release 0.1 ignored it, so no value is refused.
 
 
@@ -109,7 +109,8 @@ def _tap(verb: Verb, message: str | bytes) -> Tap | None:
         return None
     names = (getattr(fields, "name", None) or "",) if row.named else ()
     another = row.reported and fields.another is True
-    intent = Intent(verb, number, topic, fields.on or not row.switch, another=another, names=names)
+    on, by_hand = fields.on is not False or not row.switch, verb is Verb.READY and fields.on is True
+    intent = Intent(verb, number, topic, on, another=another, by_hand=by_hand, names=names)
     return Tap(fields.type, intent, fields.round)
 
 

@@ -8,10 +8,11 @@ import { signal } from "../ear/signals.js";
 import { due, isOfUse, moment } from "../meaning.js";
 import { card } from "../parts/card.js";
 import { isFramed, settings } from "../settings.js";
-import { awaited, me } from "../view.js";
+import { awaited, hubTurns, me } from "../view.js";
 import { listing, t } from "../words.js";
 import { prospects } from "./join.js";
 import { dealText } from "./referee.js";
+import { restingHand, takesHand } from "./resting-hand.js";
 
 /** @import { Hand } from "../hand.js" */
 /** @import { Link } from "../link.js" */
@@ -24,7 +25,8 @@ function hint(view, lowest) {
   if (view.phase === "asking") return t("hand.paused");
   if (view.deck !== null) return dealText(view);
   if (view.phase !== "focus") return view.phase === "playing" && !lowest ? t("hand.empty") : "";
-  if (!me(view)?.ready) return t("hand.get_ready");
+  if (hubTurns(view)) return due(view) === "ready" ? t("hand.skips") : "";
+  if (!me(view)?.ready) return t(takesHand(view) ? "hand.lay_hand" : "hand.get_ready");
   const names = listing(awaited(view));
   return names ? t("hand.waiting_for", { names }) : t("hand.all_ready");
 }
@@ -44,10 +46,11 @@ export class BigButton {
     this.#hand = hand;
     this.#meaning = meaning;
     this.element.setAttribute("aria-describedby", this.#hint.id);
+    const onlyLifted = restingHand(this.element, link, meaning);
     meaning.watch(
       this.element,
-      (event) => this.#press(event),
-      () => signal("ignored"),
+      (event) => onlyLifted(event) || this.#press(event),
+      (event) => onlyLifted(event) || signal("ignored"),
     );
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
     hand.on("change", () => this.#show());
@@ -61,7 +64,7 @@ export class BigButton {
     const action = due(view);
     if (action === "play") return this.#link.online && view.phase === "playing" && this.#hand.cards.length > 0;
     // With too few seats, Start has the hub explain how to join.
-    return action === "start" ? this.#link.online && isOfUse(view) : this.#link.can(action);
+    return action === "ready" ? this.#link.can(action) : this.#link.online && isOfUse(view);
   }
 
   /** @param {MouseEvent} event */
@@ -71,6 +74,9 @@ export class BigButton {
     if (!this.#possible(view)) {
       signal("ignored");
       this.element.dispatchEvent(new Event("idle"));
+    } else if (hubTurns(view)) {
+      this.#link.skipReveal();
+      if (due(view) === "ready" && this.#link.can("ready")) this.#press(event);
     } else if (due(view) === "play") {
       const [lowest, next] = this.#hand.cards;
       this.#meaning.guard.played(lowest, next, moment(event));
@@ -84,7 +90,7 @@ export class BigButton {
     const [action, lowest] = [due(view), this.#hand.cards[0]];
     this.element.dataset.due = action;
     this.element.hidden = !isOfUse(view) && !isFramed();
-    setText(this.#label, t(`command.${action}`));
+    setText(this.#label, t(action === "skip" ? "hand.skip" : `command.${action}`));
     setText(this.#hint, hint(view, lowest));
     redraw(this.face, [lowest, action === "start"], () => [action !== "start" && lowest ? card(lowest) : null]);
 

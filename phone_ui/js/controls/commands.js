@@ -10,34 +10,18 @@ import { t } from "../words.js";
 /** @import { Command, Link } from "../link.js" */
 /** @import { View } from "../view.js" */
 
-/** @type {(() => void)[]} */
-const refreshers = [];
-let resting = false;
-
-/** The second half of a double tap would add a second bot, cost a second life, or land on a button that has moved. */
-function rest() {
-  /** @param {boolean} on */
-  const set = (on) => {
-    resting = on;
-    for (const refresh of refreshers) refresh();
-  };
-  set(true);
-  setTimeout(() => set(false), DOUBLE_TAP_MS);
-}
-
 /**
  * A button that is there only while its command can be sent.
  * @param {Link} link @param {Command} command @param {string} label @param {(view: View) => boolean} wanted
  */
 export function commandButton(link, command, label = t(`command.${command.type}`), wanted = () => true) {
-  const element = button({ hidden: true }, () => link.send(command) && rest(), label);
+  const element = button({ hidden: true }, () => link.send(command), label);
   let arriving = 0; // A button that has only just come may be under a finger that was meant for another.
-  const refresh = () => enable(element, link.online && !resting && !arriving);
+  const refresh = () => enable(element, link.online && !arriving);
   const arrive = () => {
     arriving = 0;
     refresh();
   };
-  refreshers.push(refresh);
   link.watch((view) => {
     const hidden = !view.can.includes(command.type) || !wanted(view);
     if (element.hidden && !hidden && inGame(view)) arriving ||= setTimeout(arrive, DOUBLE_TAP_MS);
@@ -49,18 +33,16 @@ export function commandButton(link, command, label = t(`command.${command.type}`
 
 /** One that keeps its place, and is greyed out meanwhile. @param {Link} link @param {Command} command @param {Child[]} label */
 export function keptButton(link, command, ...label) {
-  const element = button({}, () => link.send(command) && rest(), ...label);
-  const refresh = () => enable(element, link.can(command.type) && !resting);
-  refreshers.push(refresh);
-  link.watch(refresh);
+  const element = button({}, () => link.send(command), ...label);
+  link.watch(() => enable(element, link.can(command.type)));
   return element;
 }
 
 /** Refocus and Shuriken keep their places all game, so that a thumb can learn them. @param {Link} link */
 export function tools(link) {
   const buttons = Object.entries({ refocus: "pause", shuriken: "shuriken" }).map(([type, sign]) => {
-    const control = button({ class: type }, () => link.send({ type }), icon(sign), t(`command.${type}`));
-    link.watch(() => enable(control, link.can(type)));
+    const control = keptButton(link, { type }, icon(sign), t(`command.${type}`));
+    control.className = type;
     return control;
   });
   return h("div", { class: "tools" }, ...buttons);
@@ -73,7 +55,7 @@ export function offers(link) {
   /** Whoever finds their game replaced has not yet played on in this one. @param {View} view */
   const missesGame = (view) =>
     view.shelf.some(({ players }) => (players.length ? players.includes(view.name ?? "") : inLobby(view))) &&
-    (inLobby(view) || view.benched || (view.phase === "focus" && view.level === 1 && !view.pile_size));
+    (inLobby(view) || view.benched || (view.phase === "focus" && view.level === view.first_level && !view.pile_size));
   /** @type {Record<string, (view: View) => boolean>} */
   const wanted = {
     wake: (view) => view.asleep,
@@ -84,6 +66,7 @@ export function offers(link) {
     add_bot: (view) => inLobby(view) || stalled(view),
     remove_bot: inLobby,
     go_on: stalled,
+    try_again: (view) => view.lesson !== null,
     skip: () => true,
     undo: (view) => view.phase !== "playing" && view.deck === null,
     blind: (view) => view.phase === "won",

@@ -31,8 +31,8 @@ export class Announcer {
     link.on("line", ({ text, manner }) => {
       const said = isEcho(text);
       isEcho = () => false;
-      // In play the ear belongs to the hand.
-      if (said || link.view?.phase === "playing" || manner === "number") return;
+      // In play the ear belongs to the hand. A pile that is being turned is all told.
+      if (said || (!link.view?.reveal && (link.view?.phase === "playing" || manner === "number"))) return;
       if (!this.#ownVoice || settings.get("read_captions") || link.view?.muted) this.add(text);
     });
     link.on("trouble", (trouble) => this.say(t(trouble || "online"), { topic: trouble || "online" }));

@@ -4,6 +4,7 @@ import { prospects } from "../controls/join.js";
 import { dealText } from "../controls/referee.js";
 import { due, isOfUse, questionText } from "../meaning.js";
 import { endingText } from "../parts/ending.js";
+import { judged, verdict } from "../parts/turned.js";
 import { ownVoice, settings } from "../settings.js";
 import { tab } from "../stored.js";
 import { awaited, inGame, isOver, me } from "../view.js";
@@ -11,7 +12,7 @@ import { listing, t } from "../words.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { Meaning } from "../meaning.js" */
-/** @import { View } from "../view.js" */
+/** @import { Level, View } from "../view.js" */
 /** @import { Announcer } from "./announcer.js" */
 
 const AT_DOOR = { round: -2, question: null };
@@ -34,6 +35,7 @@ function standing(view) {
 function instruction(view) {
   if (view.question) return view.can.includes("yes") && !view.agreed ? t("guide.answer") : "";
   if (!isOfUse(view)) return "";
+  if (due(view) === "skip") return t("guide.turning");
   if (view.phase === "lobby") {
     const names = view.deck === null && listing(view.players.map((player) => player.name));
     return joined(names && t("guide.seated", { names }), t("guide.start"));
@@ -46,10 +48,12 @@ function instruction(view) {
   return view.phase === "focus" && me(view)?.ready ? "" : t(`guide.${due(view)}`);
 }
 
-/** The loudspeaker may be off, so the phone says these itself. @param {View} view */
-function news(view) {
-  if (isOver(view)) return joined(t(`guide.${view.phase}`), endingText(view));
-  return view.mistake ? t("guide.mistake", { lives: t("team.lives", { count: view.lives }) }) : "";
+/** The loudspeaker may be off, so the phone says these itself. @param {View} view @param {Level | null} ended */
+function news(view, ended) {
+  const lives = t("team.lives", { count: view.lives });
+  const turned = ended?.face_down && ended.pile.length && t("guide.turned", { verdict: verdict(judged(ended)), lives });
+  if (isOver(view)) return joined(turned, t(`guide.${view.phase}`), endingText(view));
+  return view.mistake ? t("guide.mistake", { lives }) : joined(turned);
 }
 
 export class Guide {
@@ -76,7 +80,7 @@ export class Guide {
   /** Says what has happened, if that is new or must be said `again`. */
   tellNews(again = false) {
     const { view } = this.#link;
-    const text = view && ownVoice() && !atDoor() ? news(view) : "";
+    const text = view && ownVoice() && !atDoor() ? news(view, this.#link.justEnded) : "";
     if (text && (again || text !== this.#told.news)) this.#announcer.say(text, { topic: "news" });
     this.#told.news = text;
   }

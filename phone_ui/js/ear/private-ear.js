@@ -74,7 +74,7 @@ export class PrivateEar {
 
   #tellHand() {
     const { view } = this.#link;
-    if (!view) return;
+    if (!view || view.reveal) return;
     const { cards } = this.#hand;
     const known = this.#known;
     const level = hasHand(view) ? view.level : 0;

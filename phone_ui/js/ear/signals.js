@@ -12,6 +12,7 @@ const SIGNALS = {
   card: { notes: [1320], step: 0, ring: 0.06, buzz: [30] },
   pause: { notes: [587, 440], step: 0.14, ring: 0.3, buzz: [120, 80, 40] },
   mistake: { notes: [233, 196, 147], step: 0.13, ring: 0.35, buzz: [300, 80, 300, 80, 300], wave: "triangle" },
+  too_soon: { notes: [233, 165], step: 0, ring: 0.4, buzz: [300], wave: "triangle" },
   vote: { notes: [659, 659, 988], step: 0.12, ring: 0.16, buzz: [60, 70, 60, 70, 60] },
   shuriken: { notes: [1760, 1319, 988, 740], step: 0.05, ring: 0.14, buzz: [40, 40, 160] },
   level: { notes: [523, 659, 784], step: 0.11, ring: 0.45, buzz: [80, 60, 80, 60, 240] },

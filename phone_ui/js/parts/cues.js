@@ -7,7 +7,6 @@ import { icon } from "./icons.js";
 /** @import { Link } from "../link.js" */
 
 const SHOWN_MS = 1600;
-const MOST_AT_ONCE = 2;
 
 /** @type {Record<string, string>} */
 const SIGNS = {
@@ -15,6 +14,7 @@ const SIGNS = {
   open: "sun",
   pause: "pause",
   mistake: "cross",
+  too_soon: "cross",
   vote: "ask",
   shuriken: "shuriken",
   level: "tick",
@@ -30,7 +30,6 @@ export function cues(link) {
     if (!(cue in SIGNS)) return;
     const twin = h("div", { "data-cue": cue }, h("p", {}, icon(SIGNS[cue]), t(`cue.${cue}`)));
     element.append(twin);
-    if (element.children.length > MOST_AT_ONCE) element.firstChild?.remove();
     setTimeout(() => twin.remove(), SHOWN_MS);
   });
   return element;

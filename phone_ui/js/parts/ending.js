@@ -10,8 +10,10 @@ import { icon } from "./icons.js";
 const SPARKS = 22;
 
 /** @param {View} view */
-export const endingText = ({ phase, level, levels, lives }) =>
-  t(`ending.${phase}_text`, { level, levels, count: lives });
+export const endingText = ({ phase, level, first_level, levels, lives }) =>
+  phase === "won"
+    ? t("ending.won_text", { levels: levels - first_level + 1, count: lives })
+    : t("ending.lost_text", { level, levels });
 
 /** @param {View} view */
 export function ending(view) {

@@ -3,6 +3,7 @@
 import { drawing, h, redraw, setText, svg, unseen } from "../dom.js";
 import { t } from "../words.js";
 import { card } from "./card.js";
+import { icon } from "./icons.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { View } from "../view.js" */
@@ -63,21 +64,30 @@ function lay(stack, view) {
   }
 }
 
-/** @param {Link} link */
+/** Each seat has an arc of the ring, where its hand is laid. @param {Link} link */
 function ring(link) {
   const arcs = svg("svg", { viewBox: "0 0 100 100" });
   link.on("view", ({ players, deck }) => {
     const ready = deck === null ? players.map((player) => player.ready && player.connected) : [false];
-    if (arcs.children.length !== ready.length) {
-      const share = 100 / ready.length;
-      const circle = { cx: 50, cy: 50, r: 48, pathLength: 100, "stroke-dasharray": `${share - RING_GAP} 100` };
-      /** @param {number} place */
-      const turn = (place) => `rotate(${(place * share + RING_GAP / 2) * 3.6 - 90} 50 50)`;
-      arcs.replaceChildren(
-        ...ready.map((_, place) => svg("circle", { ...circle, class: `seat-${place}`, transform: turn(place) })),
-      );
-    }
+    if (arcs.children.length !== ready.length)
+      arcs.replaceChildren(...ready.map((_, place) => arc(place, ready.length)));
     ready.forEach((lit, place) => arcs.children[place].classList.toggle("lit", lit));
+    arcs.classList.toggle("closed", !ready.includes(false));
   });
   return drawing("ring", arcs);
+}
+
+/** @param {number} place @param {number} seats */
+function arc(place, seats) {
+  const length = 100 / seats - RING_GAP;
+  const circle = { cx: 50, cy: 50, r: 48, pathLength: 100, "stroke-dasharray": `${length} 100` };
+  const hand = icon("hand");
+  for (const [name, value] of Object.entries({ x: 39, y: 80, width: 22, height: 22 }))
+    hand.setAttribute(name, `${value}`);
+  return svg(
+    "g",
+    { class: `seat-${place}`, transform: `rotate(${(360 * place) / seats} 50 50)` },
+    svg("circle", { ...circle, transform: `rotate(${90 - length * 1.8} 50 50)` }),
+    svg("g", {}, hand),
+  );
 }

@@ -13,8 +13,8 @@ const LABEL = { width: 8, height: 13 };
 /** @param {Shown} shown */
 const kind = (shown) => (shown.near ? "near" : shown.how);
 
-/** @param {View} view @param {Level[]} levels The last is shown first. @param {string} [reward] What it earned. */
-export function replay(view, levels, reward) {
+/** @param {View} view @param {Level[]} levels The last is shown first. */
+export function replay(view, levels) {
   const body = h("div", { class: "body" });
   const picks = levels.map((level, index) =>
     button({ "aria-label": t("replay.level", { level: level.level }) }, () => show(index), String(level.level)),
@@ -23,8 +23,9 @@ export function replay(view, levels, reward) {
   function show(chosen) {
     picks.forEach((pick, index) => pick.setAttribute("aria-pressed", String(index === chosen)));
     const level = levels[chosen];
-    const earned = reward && h("span", { class: "reward" }, icon(reward), t(`replay.earned_${reward}`));
-    const title = h("h2", {}, t("replay.heading", { level: level.level }), " ", earned);
+    const { earned } = level;
+    const reward = earned && h("span", { class: "reward" }, icon(earned), t(`replay.earned_${earned}`));
+    const title = h("h2", {}, t("replay.heading", { level: level.level }), " ", reward);
     body.replaceChildren(title, picture(view, level), legend(view, level), text(view, level));
   }
   show(levels.length - 1);

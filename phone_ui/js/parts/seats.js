@@ -1,4 +1,4 @@
-/** Who is at the table, how many cards each holds, and who is ready or away. */
+/** Who is at the table, how many cards each holds, whose hand is on the table, and who is away. */
 
 import { drawing, h, redraw, unseen } from "../dom.js";
 import { inGame } from "../view.js";
@@ -50,7 +50,7 @@ function show(item, view, place) {
   redraw(item, [player.name, states, cards], () => {
     const facts = states.map((state) => t(`seats.${state}`));
     if (cards !== null) facts.push(t("seats.cards", { count: cards }));
-    const badge = is.away ? "away" : is.ready ? "tick" : is.bot && "bot";
+    const badge = is.away ? "away" : is.ready ? "hand" : is.bot && "bot";
     return [
       seatMark(place),
       h("bdi", {}, player.name),

@@ -5,46 +5,42 @@ import { inGame, isOver, me } from "../view.js";
 import { listing, t } from "../words.js";
 import { fan } from "./card.js";
 import { ending } from "./ending.js";
-import { slip, turnedPile } from "./mistake.js";
+import { slip } from "./mistake.js";
 import { pile } from "./pile.js";
 import { replay } from "./replay.js";
+import { turnedPile, turning } from "./turned.js";
 
-/** @import { Child } from "../dom.js" */
 /** @import { Link } from "../link.js" */
-/** @import { Level, View } from "../view.js" */
+/** @import { View } from "../view.js" */
 
 /** @param {Link} link */
 export function stage(link) {
   const story = scroller(h("div", { class: "story" }));
   const middle = pile(link);
-  let playedLevel = 0;
   link.on("view", (view) => {
-    if (view.phase === "playing" || !inGame(view)) playedLevel = view.phase === "playing" ? view.level : 0;
-    const justDealt = playedLevel !== view.level && !view.pile_size && !view.discards.length;
-    // Whoever is ready has finished looking back, and watches the ring close instead.
-    const lookingBack = view.phase === "focus" && !me(view)?.ready;
-    const ended = lookingBack && justDealt ? view.last_level : null;
-    const mistake = lookingBack || view.phase === "lost" ? view.mistake : null;
+    const ended = view.phase === "focus" || isOver(view) ? link.justEnded : null;
+    // Whoever is ready has finished looking back, and watches the hands come down. A turned pile's result stays.
+    const lookingBack = isOver(view) || (view.phase === "focus" && !me(view)?.ready);
+    const mistake = lookingBack && view.phase !== "won" ? view.mistake : null;
     const facts = inGame(view)
-      ? [ended, mistake]
+      ? [ended, mistake, lookingBack]
       : [view.phase, view.replay, view.house_rules, view.level || nextStep(view)];
     redraw(story, facts, () => {
       if (view.phase === "lobby") return [lobby(view)];
-      const level = isOver(view) ? view.last_level : ended;
-      return [isOver(view) && ending(view), ...lookBack(view, level, mistake)];
+      const turned = ended?.face_down && ended.pile.length > 0 && turnedPile(ended);
+      const levels = (isOver(view) ? view.replay : ended && lookingBack ? [ended] : []).filter(
+        ({ shown }) => shown.length,
+      );
+      return [
+        isOver(view) && ending(view),
+        turned || (mistake && slip(view, mistake)),
+        levels.length > 0 && replay(view, levels),
+      ];
     });
-    story.hidden = !story.children.length;
-    middle.hidden = !inGame(view);
+    story.hidden = !story.children.length || view.reveal !== null;
+    middle.hidden = !inGame(view) || view.reveal !== null;
   });
-  return h("div", { class: "stage" }, story, middle);
-}
-
-/** @param {View} view @param {Level | null} level @param {View["mistake"]} mistake @returns {Child[]} */
-function lookBack(view, level, mistake) {
-  const turned = level?.face_down && level.pile.length > 0 && turnedPile(level);
-  const levels = (isOver(view) ? view.replay : level ? [level] : []).filter(({ shown }) => shown.length);
-  const reward = level && level.level < view.level ? view.rewards[level.level] : undefined;
-  return [turned || (mistake && slip(view, mistake)), levels.length > 0 && replay(view, levels, reward)];
+  return h("div", { class: "stage" }, turning(link), story, middle);
 }
 
 /** @param {View} view */

@@ -44,7 +44,7 @@ export function track(link) {
     element.hidden = !view.level || Boolean(view.lesson);
     const reached = view.phase === "won" ? Infinity : view.level;
     redraw(element, [reached, view.levels, view.rewards], () => {
-      const levels = Array.from({ length: view.levels }, (_, index) => index + 1);
+      const levels = Array.from({ length: view.levels }, (_, index) => index + 1).slice(view.first_level - 1);
       const next = levels.find((level) => level >= reached && view.rewards[level]);
       return [
         drawing("steps", ...levels.map((level) => step(view, level, reached))),
@@ -58,6 +58,6 @@ export function track(link) {
 /** @param {View} view @param {number} level @param {number} reached */
 function step(view, level, reached) {
   const state = level < reached ? "done" : level === reached ? "now" : "ahead";
-  const reward = view.rewards[level];
+  const reward = level >= reached && view.rewards[level]; // One that is past may not have been given.
   return h("span", { class: state }, h("i", {}, reward ? icon(reward) : h("u")));
 }

@@ -1,21 +1,18 @@
 """Scripts the demo's players. They look at every hand, so that the story is the same whatever is dealt."""
 
-import sys
-import time
 from collections import Counter
 from random import Random
 
-import click
 import numpy as np
 
 from voicemind.audio.resampling import resample
-from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE
+from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Samples
+from voicemind.cli.demo.show import Show
 from voicemind.commands import Command, Heard, Intent, Source, Verb
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language import Language
 from voicemind.language.wording import Wording
-from voicemind.lines import Line
 from voicemind.narration.narrator import Narrator
 from voicemind.rules import Game, How, Stage
 from voicemind.speaking.voices.choice import Voice, recite
@@ -26,15 +23,17 @@ from voicemind.table.table import Table
 from voicemind.web.address import Invite
 
 PLAYERS = ("Ana", "Ben", "Cy")
+PITCHES = (1.3, 0.9, 1.15)  # They share one voice, and must not sound like the hub.
 LEVELS = 2
 SPEEDS = (0.9, 0.75)  # A player who is not understood tries once more, slowly, and then taps.
-READING_PAUSE = 0.7
+SECONDS_A_NUMBER = 0.06  # A real table waits many times as long.
 _SEED = 4
 
 
 class Demo:
-    def __init__(self, language: Language, voice: Voice, recognizer: Recognizer) -> None:
+    def __init__(self, language: Language, voice: Voice, recognizer: Recognizer, show: Show) -> None:
         self.spoken = self.understood = 0
+        self._show = show
         self._voice = voice
         self._recognizer = recognizer
         self._words = Wording(language)
@@ -67,25 +66,33 @@ class Demo:
         else:
             hasty = game.progress.level == LEVELS and How.MISTAKE not in done and len(lowest) > 1
             card, seat = lowest[1] if hasty else lowest[0]
-            self._now += card - max(game.level.pile, default=0)
+            gap = card - max(game.level.pile, default=0)
+            self._now += gap
+            self._show.silence(gap * SECONDS_A_NUMBER)
             self._say(seat, Intent(Verb.CARD, card), self._words.language.spell(card))
 
     def _say(self, seat: int, intent: Intent, text: str) -> None:
         name = PLAYERS[seat - 1]
         if self._misses[intent] < len(SPEEDS):
-            _show(name, f'"{text}"', "cyan")
-            heard = self._hear(text, SPEEDS[self._misses[intent]])
+            speech = self._speech(text, SPEEDS[self._misses[intent]], PITCHES[seat - 1])
+            self._show.player(name, text, speech)
+            heard = self._hear(speech)
             self.spoken += 1
             self.understood += heard.intents == (intent,)
             self._misses[intent] += heard.intents != (intent,)
             self._send(heard)
             return
-        _show(name, "(is not understood, and taps instead)", "yellow")
+        self._show.aside("is not understood, and taps instead", name)
         for phone in range(1, len(PLAYERS) + 1) if intent.together else [seat]:
             self._send(Command(intent, Source.TAP, self._now, phone))
 
-    def _hear(self, text: str, speed: float) -> Heard:
-        speech = resample(recite(self._voice, self._words.language, text, speed), SPEAKING_RATE, HEARING_RATE)
+    def _speech(self, text: str, speed: float, pitch: float) -> Samples:
+        """Raise the pitch as a tape would, from speech that is slower by as much."""
+        slow = recite(self._voice, self._words.language, text, speed / pitch)
+        return resample(slow, round(SPEAKING_RATE * pitch), SPEAKING_RATE)
+
+    def _hear(self, sound: Samples) -> Heard:
+        speech = resample(sound, SPEAKING_RATE, HEARING_RATE)
         heard = list(listen_to([np.pad(speech, HEARING_RATE)], self._recognizer))
         began, self._now = self._now, self._now + len(speech) / HEARING_RATE
         intents = tuple(intent for one in heard for intent in one.intents)
@@ -93,18 +100,10 @@ class Demo:
 
     def _send(self, message: Message) -> None:
         _, events = self._table.step(message, self._now)
-        for beat in self._narrator.narrate(events, self._table.views()[None]):
-            if isinstance(beat, Line):
-                _show("Hub", beat.text, "green")
+        self._show.hub(self._narrator.narrate(events, self._table.views()[None]))
 
     def _show_hands(self, game: Game) -> None:
         if self._shown_level != game.progress.level:
             self._shown_level = game.progress.level
             hands = (f"{PLAYERS[seat - 1]} {self._words.listing(hand)}" for seat, hand in game.hands.items())
-            _show("", f"(Secretly, on the phones: {'; '.join(hands)}.)", "white")
-
-
-def _show(who: str, text: str, colour: str) -> None:
-    click.echo(click.style(f"{who:>4}{':' if who else ' '} ", fg=colour, bold=True) + text)
-    if sys.stdout.isatty():
-        time.sleep(READING_PAUSE)
+            self._show.aside(f"Secretly, on the phones: {'; '.join(hands)}.")

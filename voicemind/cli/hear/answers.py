@@ -127,7 +127,7 @@ def _fields(intent: Intent) -> dict[str, object]:
         "command": str(intent.verb),
         intent.verb.row.number or "": intent.number,
         "topic": intent.topic,
-        "on": intent.on if intent.verb.row.switch else None,
+        "on": intent.on if intent.verb.row.switch and intent.topic else None,
         "another": intent.another or None,
     }
     return {name: value for name, value in fields.items() if value is not None}

@@ -13,11 +13,12 @@ from voicemind.table.actions.permissions import (
     action,
     need,
 )
-from voicemind.table.events import AllReady, Asked, News
+from voicemind.table.events import Asked, Hushed, News
 from voicemind.table.live import Live
 from voicemind.table.view import Ask, Phase
 
 LONGEST_LINE = 3.0  # The chime waits no longer than this for the hub to finish speaking.
+BREATH = 1.5  # Seconds of stillness between the last hand and the chime.
 
 
 @action(
@@ -28,11 +29,16 @@ LONGEST_LINE = 3.0  # The chime waits no longer than this for the hub to finish 
     unanswered=["already_open"],
 )
 def ready(live: Live, command: Command) -> None:
+    if not command.intent.on:
+        for seat in live.kind.readied_by(live, command):
+            live.move(rules.Ready(seat, on=False))
+        return
     if voices.is_one_of_several(live, command) and not command.intent.names:
         voices.count(live, command, Verb.READY)
         return
     for seat in live.kind.readied_by(live, command):
         live.move(rules.Ready(seat))
+    live.round.by_hand |= command.intent.by_hand
     if command.intent.names and live.awaited():
         requests.request(live, replace(command, intent=Intent(Verb.STATUS, topic=Fact.NOT_READY)))
     if command.source is not Source.BOT:
@@ -66,15 +72,26 @@ def watch(live: Live) -> None:
         if live.round.told_waiting != (names := tuple(seat.name for seat in missed)):
             live.round.told_waiting = names
             live.tell(News.WAITING_FOR_PHONE, *missed)
-    elif not live.options.voiced or (live.round.opens_by is not None and live.now >= live.round.opens_by):
+    else:
+        _lead_up_to_chime(live)
+
+
+def _lead_up_to_chime(live: Live) -> None:
+    """Let the hub finish its line, then take one breath if hands are on the table, and then open play."""
+    lull = live.round
+    if lull.opens_by is None:
+        lull.quiet, lull.breathing = live.await_quiet(), False
+        lull.opens_by = live.now + (LONGEST_LINE if lull.quiet else 0)
+    if live.now < lull.opens_by:
+        return
+    if lull.by_hand and not lull.breathing:
+        lull.opens_by, lull.quiet, lull.breathing = live.now + BREATH, None, True
+        live.emit(Hushed())
+    else:
         live.open_play()
-    elif live.round.opens_by is None:
-        live.round.opens_by = live.now + LONGEST_LINE
-        live.openings += 1
-        live.emit(AllReady(live.openings))
 
 
-def quiet(live: Live, opening: int) -> None:
-    """Let play open now, as the hub has finished the line that it was waiting for."""
-    if live.round.opens_by is not None and opening == live.openings:
+def quiet(live: Live, number: int) -> None:
+    """Stop waiting for the hub's line, if this says that it is over."""
+    if live.round.opens_by is not None and number == live.round.quiet:
         live.round.opens_by = live.now

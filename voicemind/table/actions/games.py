@@ -25,7 +25,7 @@ from voicemind.table.actions.permissions import (
 from voicemind.table.events import News, Started
 from voicemind.table.kinds import phones
 from voicemind.table.live import Live
-from voicemind.table.state import Lesson, Question, Team
+from voicemind.table.state import Question, Team
 from voicemind.table.view import Ask, Phase, Step
 
 _MAY_START = need(lambda now: not now.under_way or now.lesson or now.deserted or now.resumed, "under_way")
@@ -152,7 +152,7 @@ def _begin(live: Live, game: Game, *, earned_blind: bool = False, name: str | No
         earned_blind=earned_blind,
     )
     live.change(team=team, gathering=True, last_deck=None)
-    live.emit(Started(), rules.Dealt(1))
+    live.emit(Started(), rules.Dealt(game.progress.level))
 
 
 @action(Verb.TEACH, NO_LESSON, BETWEEN_GAMES, who=may_take_over, final=unasked_in_a_game)
@@ -161,8 +161,7 @@ def teach(live: Live, command: Command) -> None:
         requests.request(live, replace(command, intent=Intent(Verb.RULES)))
         return
     _make_way(live)
-    phones.gather(live, fewest=1)
-    lesson.begin_step(live, Lesson(Step.CARD, chairs.seat_bot(live).id if len(live.state.seats) == 1 else None))
+    lesson.begin(live, Step.CARD)
 
 
 @action(Verb.QUIT, A_GAME, UNASKED, final=lambda now: now.lesson or not now.under_way)

@@ -66,6 +66,7 @@ def _extremes(phase: Phase, ask: Ask | None, *, real_cards: bool) -> Iterator[Si
             kind=kind,
             turning=unknown and real_cards,
             lesson=on_phones and under_way,
+            lesson_just_over=False,  # It lasts only as long as an offer.
             shurikens=unknown and game,
             undo=unknown and game,
             called=unknown and game and real_cards,

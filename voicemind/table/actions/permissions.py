@@ -12,7 +12,7 @@ from voicemind.table import chairs, shelf
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.kinds.real_cards import calls_so_far
 from voicemind.table.live import Live
-from voicemind.table.view import Ask, Phase
+from voicemind.table.view import Ask, Awaited, Phase
 
 
 class Role(Enum):
@@ -31,6 +31,7 @@ class Situation(NamedTuple):
     kind: Kind
     turning: bool
     lesson: bool
+    lesson_just_over: bool
     shurikens: bool
     undo: bool
     called: bool  # There is a call to correct.
@@ -66,6 +67,7 @@ def situation(live: Live, phone: int | None = None) -> Situation:
         kind=kind,
         turning=kind.is_turning(game),
         lesson=state.lesson is not None,
+        lesson_just_over=live.round.offer is not None and live.round.offer.awaited is Awaited.REAL_GAME,
         shurikens=game is not None and game.progress.shurikens > 0,
         undo=state.undo is not None,
         called=kind.is_reported and bool(calls_so_far(live)),

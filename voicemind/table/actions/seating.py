@@ -1,7 +1,6 @@
 """Sitting down, dropping out and coming back."""
 
 import secrets
-from dataclasses import replace
 
 from voicemind import rules
 from voicemind.commands import Command, Verb
@@ -124,7 +123,7 @@ def away(live: Live, phone: int) -> None:
         live.tell(News.AWAY, seat)
     elif game.stage is Stage.FOCUS and seat.id in game.ready:
         # Else play would open the moment the phone came back, on a table that has long been chatting.
-        live.change(game=replace(game, ready=game.ready - {seat.id}))
+        live.move(rules.Ready(seat.id, on=False))
 
 
 @action(Verb.GO_ON, *SOMEONE_AWAY, need(lambda now: not now.deserted, "everyone_away"))

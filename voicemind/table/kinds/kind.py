@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from voicemind import rules
 from voicemind.commands import Command, Intent, Verb
 from voicemind.rules import Game, HouseRule, Refused
-from voicemind.table.events import News
+from voicemind.table.events import Event, News
 from voicemind.table.state import Seat, State
-from voicemind.table.view import Phase
+from voicemind.table.view import Phase, Reveal
 
 if TYPE_CHECKING:
     from voicemind.table.actions.permissions import Situation
@@ -103,6 +103,10 @@ class Kind(ABC):
         """Take a seat's lowest card towards the pile. Face up, the arbiter decides when it lands."""
         live.arbiter.hold(card, seat, command.began, live.now, called=command.spoken)
 
-    def published(self, events: Iterable[rules.Event]) -> Iterable[rules.Event]:
-        """Return those of the rules' events that the table is told of."""
+    def published(self, events: Iterable[rules.Event], before: Game) -> Iterable[Event]:
+        """Return what the table is told of the rules' events, which came from a move on the game `before`."""
         return events
+
+    def called_so_far(self, game: Game) -> Reveal | None:
+        """Return the face-down pile as far as the players have called it out, while they do."""
+        return None

@@ -12,7 +12,7 @@ from voicemind.rules import Game, HouseRule, Refused, referee
 from voicemind.rules.levels import deal, in_focus
 from voicemind.rules.progress import FEWEST_PLAYERS, most_players
 from voicemind.table import names
-from voicemind.table.events import News
+from voicemind.table.events import Event, News
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.state import Seat, State
 from voicemind.table.view import Phase
@@ -109,7 +109,7 @@ class WithPhones(Kind):
 
 
 class InLesson(WithPhones):
-    def published(self, events: Iterable[rules.Event]) -> Iterable[rules.Event]:
+    def published(self, events: Iterable[rules.Event], before: Game) -> Iterable[Event]:
         """Leave out the end of a level: the lesson's deals are no levels, and it announces its own next step."""
         return [one for one in events if not isinstance(one, rules.Completed | rules.Dealt | rules.Won | rules.Lost)]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -10,12 +11,12 @@ from voicemind.commands import Command, Verb
 from voicemind.rules import Game, HouseRule, Refused, Stage, referee
 from voicemind.rules.levels import Outcome, in_focus
 from voicemind.rules.progress import CARDS, FEWEST_PLAYERS
-from voicemind.table import reports
-from voicemind.table.events import News
+from voicemind.table import reports, shown
+from voicemind.table.events import Event, News
 from voicemind.table.kinds.kind import Kind
 from voicemind.table.kinds.phones import WithPhones, begin_real
 from voicemind.table.state import Question, Seat, State
-from voicemind.table.view import Ask, Phase
+from voicemind.table.view import Ask, Phase, Reveal
 
 if TYPE_CHECKING:
     from voicemind.table.live import Live
@@ -54,6 +55,19 @@ class WithRealCards(Kind):
 
     def is_turning(self, game: Game | None) -> bool:
         return bool(game and game.real and game.real.turning)
+
+    def called_so_far(self, game: Game) -> Reveal | None:
+        if game.over or not self.is_turning(game):
+            return None
+        pile = game.level.pile
+        return shown.reveal(pile, len(pile), game.cards_left, game.progress)
+
+    def published(self, events: Iterable[rules.Event], before: Game) -> Iterator[Event]:
+        """Tell of a card that came too soon as soon as the call that shows it has been made."""
+        for event in events:
+            yield event
+            if isinstance(event, rules.Laid) and event.card and self.is_turning(before):
+                yield from filter(None, [shown.out_of_order((*before.level.pile, event.card))])
 
     def lay(self, live: Live, command: Command) -> None:
         # The card is on the real table already, so the hub must not lose it by waiting for its own chime.
