@@ -174,6 +174,7 @@ class Intent:
     names: tuple[str, ...] = ()  # The seats that it is said of: "Ana is ready". Or a new name.
     addressed: bool = field(default=False, compare=False)  # Said with the hub's name, which wakes it.
     pointed: bool = field(default=False, compare=False)  # Said in words that friends do not use to each other.
+    place: int = field(default=0, compare=False)  # Where it came among the calls of one breath, which are sorted.
     certainty: Certainty = field(default=Certainty.LISTED, compare=False)
 
     @property

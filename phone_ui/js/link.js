@@ -103,6 +103,8 @@ export class Link extends Emitter {
       else this.#show(message);
       return;
     }
+    const skipping = this.#latest && hubTurns(this.#latest) && !this.view?.reveal;
+    if (skipping && ["line", "cue"].includes(message.type)) return;
     const turnedAway = message.type === "refused" && message.request === "join";
     if (turnedAway || message.type === "welcome") this.#joining = false;
     this.emit(message.type, message);

@@ -16,7 +16,7 @@ export function soFar(view, skipped) {
     ...view,
     ...{ phase: "focus", level: last_level.level, lives: reveal.lives, shurikens: reveal.shurikens },
     ...{ hand: [], pile: [], pile_size: 0, discards: [], cards_left: 0, last_level: null, replay: [] },
-    players: view.players.map((player) => ({ ...player, cards: 0, ready: player.ready && !player.bot })),
+    players: view.players.map((player) => ({ ...player, cards: 0, ready: false })),
     can: view.you === null ? [] : ["ready", "voice"],
   };
 }

@@ -67,3 +67,25 @@ def test_eyes_free_a_slow_press_is_a_tap(hub, ana):
     ana.button("Ready").click(delay=1300)
     ana.shows("Waiting for Ben")
     assert is_ready(ben)
+
+
+def test_a_hand_of_two_fingers_stays_until_both_go_and_a_third_can_play(hub, ana):
+    ben = hub.phone("Ben")
+    ben.send("start")
+    ana.button("Ready").tap(trial=True)
+    box, touches = ana.button("Ready").bounding_box(), ana.page.context.new_cdp_session(ana.page)
+    first, second, third = ({"id": n, "x": box["x"] + 100 * n, "y": box["y"] + box["height"] - 30} for n in (1, 2, 3))
+
+    def touch(kind, *points):
+        touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", first)
+    touch("touchStart", first, second)
+    ana.page.wait_for_timeout(1100)
+    touch("touchEnd", first)
+    ben.send("ready")
+    expect(ana.button("Play")).to_be_enabled()
+    assert ana.hand == [20]
+    touch("touchStart", second, third)
+    touch("touchEnd", third)
+    ben.sees(pile=[20])

@@ -40,6 +40,8 @@ def moments(hub, screen):
         hub.deal(*(cards[seat::5] for seat in range(5)))
     sockets = [hub.phone(token=screen.token), *map(hub.phone, NAMES[1:])]
     first = sockets[0]
+    screen.shows(f"Welcome, {NAMES[-1]}")
+    yield "lobby"
     first.send("teach")
     screen.shows("First comes a focus")
     yield "lesson"
@@ -74,7 +76,8 @@ def moments(hub, screen):
     yield "vote"
     first.send("no")
     play_level(*sockets)
-    first.sees(phase="won")
+    screen.shows("Of one mind")
+    yield "won"
     hub.phones[-1].close()
     first.sees(waiting=[])
     first.send("blind")
@@ -98,7 +101,7 @@ def test_the_hand_and_every_button_fit_and_no_cue_covers_a_seat_or_a_card(start_
     screen = devices.open(hub.url(), viewport=SMALL, script=WATCH_CUES).join(NAMES[0])
     hidden = {}
     for moment in moments(hub, screen):
-        for name in ("Refocus", "Shuriken"):
+        for name in ("Start game",) if moment in ("lobby", "won") else ("Refocus", "Shuriken"):
             expect(screen.button(name)).to_be_visible()
         hidden[moment] = screen.page.evaluate(OUT_OF_VIEW)
     assert {moment: parts for moment, parts in hidden.items() if parts} == {}

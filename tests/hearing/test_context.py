@@ -55,7 +55,9 @@ def taken():
     lost.wait(5)
     deserted.drop("Ana")
     deserted.drop("Ben")
-    for party in (won, lost, deserted):
+    with_a_bot = Party("Ana")
+    with_a_bot.type(Verb.ADD_BOT)
+    for party in (won, lost, deserted, with_a_bot):
         note(party)
     return seen
 
@@ -120,7 +122,7 @@ def test_a_face_down_pile_says_nothing():
 
 def test_a_pile_that_is_being_turned_over_says_nothing():
     party = real_game((Verb.QUIT,), (Verb.YES,), (Verb.BLIND,), (Verb.READY,), (Verb.TURN_OVER,), (Verb.CARD, 40))
-    assert Context.of(party.view()) == replace(IN_PLAY, real_cards=True)
+    assert Context.of(party.view()) == replace(IN_PLAY, real_cards=True, reading_out=True)
 
 
 def test_the_size_of_the_lessons_stacked_deal_says_nothing():

@@ -87,3 +87,36 @@ def test_a_lost_level_earned_nothing():
     party.play("Ben", 20)
     party.wait(1)
     assert (party.view().phase, party.view().last_level.earned) == ("lost", None)
+
+
+def test_a_new_length_after_a_gentle_loss_is_a_new_game_and_no_retry():
+    party = Party.playing([10], [20], lives=1, house_rules=frozenset({HouseRule.GENTLE}))
+    party.play("Ben", 20)
+    party.wait(1)
+    talk = Talk(party)
+    for sentence in (FIVE, "start game"):
+        talk.types(sentence)
+    assert party.view().level == 5
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rules"),
+    [
+        ("could we make this a short one", ("level_five", "short_game")),
+        ("what are the house rules", ("level_five",)),
+        ("I don't want a short game", ("level_five",)),
+        ("let's not skip the easy levels", ()),
+    ],
+)
+def test_a_wish_switches_a_rule_and_a_question_or_a_no_does_not(sentence, rules):
+    party = Party("Ana", "Ben", house_rules=frozenset({HouseRule.LEVEL_FIVE}))
+    talk = Talk(party, encoder=True)
+    if "Did you mean" in " ".join(talk.says(sentence)):
+        talk.says("yes")
+    assert party.view().house_rules == rules
+
+
+def test_the_lobby_answers_for_the_game_that_was_chosen():
+    talk = Talk(Party("Ana", "Ben", house_rules=frozenset({HouseRule.SHORT_GAME})))
+    assert talk.types("when do we get a life") == ["You earn a life at level 3 and 6, and a shuriken at level 2 and 5."]
+    assert talk.types("status") == ["At the table: Ana and Ben. Unofficial house rules: Short game."]

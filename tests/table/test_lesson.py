@@ -107,7 +107,9 @@ def test_a_step_that_goes_well_is_praised_with_its_own_cards():
     assert f"{low} and {high}, in order and without a word. That's the heart of it!" in talk.lines()
 
 
-@pytest.mark.parametrize("words", ["try that step again", "let's try that again", "can we do it again", "one more go"])
+@pytest.mark.parametrize(
+    "words", ["try that step again", "let's try that again", "can we do it again", "one more time"]
+)
 def test_the_step_that_was_just_played_can_be_asked_for_again(words):
     party, talk = lesson_at("mistake")
     assert talk.says(words) == ["Let's try that again, with new cards. Get ready, and lay them in order."]

@@ -5,17 +5,18 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.narration import beats, said
+from tests.support.narration import beats, narrator, said
 from tests.support.table import Party
 from tests.support.talk import Talk
 from voicemind.commands import Verb
-from voicemind.lines import Cue
+from voicemind.lines import Cue, Hush, Line
 from voicemind.table.events import AwaitingQuiet, Standing
 from voicemind.table.messages import Quiet
 from voicemind.table.reveal import CARD, LONGEST_LINE, PAUSE
 
 BROKEN = (10, 50, 20, 30, 60, 70)
 VERDICT = ["50 came too soon.", "That costs 1 life. 1 life left."]
+BRIEFLY = "That pile costs 1 life: 50 came too soon."
 AFTERMATH = ["Level 3 complete! You earn a life, and now have 2 lives.", "Level 4."]
 
 
@@ -99,7 +100,7 @@ def test_the_table_never_waits_for_it_and_still_hears_the_result():
     assert party.view().reveal
     party.tap("Ben", Verb.READY)
     assert (party.view().phase, party.view().reveal) == ("playing", None)
-    assert said(party)[1:] == [*VERDICT, *AFTERMATH, "Play is open."]
+    assert said(party)[1:] == [BRIEFLY, *AFTERMATH, "Play is open."]
 
 
 def test_a_bot_that_is_ready_at_once_skips_nothing():
@@ -113,9 +114,34 @@ def test_a_bot_that_is_ready_at_once_skips_nothing():
     assert len(story(party)) >= 4
 
 
-def test_a_question_gets_the_result_before_its_answer():
-    talk = Talk(laid())
-    assert talk.types("how many lives") == [*VERDICT, *AFTERMATH, "You have 2 lives."]
+@pytest.mark.parametrize(
+    ("verb", "lives", "result"),
+    [
+        (Verb.STATUS, 2, AFTERMATH[0]),
+        (Verb.SHURIKEN, 2, AFTERMATH[0]),
+        (Verb.STATUS, 1, "That was your last life. The game ends at level 3."),
+        (Verb.START, 1, "That was your last life. The game ends at level 3."),
+        (Verb.QUIT, 1, "That was your last life. The game ends at level 3."),
+    ],
+)
+def test_whatever_cuts_it_short_is_answered_after_the_result_and_does_not_silence_that(verb, lives, result):
+    party, host = laid(lives=lives), narrator()
+    beats(party, host)
+    party.type(verb)
+    first, *rest = beats(party, host)
+    lines = [beat.text for beat in rest if isinstance(beat, Line)]
+    assert (first, Hush() in rest, lines[:2], party.view().reveal) == (Hush(), False, [BRIEFLY, result], None)
+
+
+@pytest.mark.parametrize("lives", [1, 2])
+def test_a_latecomer_and_a_refocus_tell_nothing_of_whether_the_game_goes_on(lives):
+    party = laid(lives=lives)
+    party.forget()
+    party.join("Cy")
+    party.tap("Ana", Verb.REFOCUS)
+    assert said(party) == []
+    story(party)
+    assert "Cy" in said(party)[-1]
 
 
 @pytest.mark.parametrize("words", ["fifty", "louder", "oh no", "wait"])
@@ -124,16 +150,6 @@ def test_what_people_call_out_meanwhile_does_not_spoil_it(words):
     lines = Talk(party).says(words)
     assert party.view().reveal
     assert not any("life" in line or "over." in line or "open" in line for line in lines)
-
-
-def test_a_new_game_ends_it_with_the_verdict_alone():
-    party = laid(lives=1)
-    talk = Talk(party)
-    assert talk.types("play again")[:2] == [
-        "50 came too soon.",
-        "Ana and Ben: 12 levels to clear, with 2 lives and 1 shuriken.",
-    ]
-    assert party.view().reveal is None
 
 
 def test_a_card_waits_for_the_hubs_voice_but_not_for_ever():
@@ -164,3 +180,12 @@ def test_real_cards_are_judged_as_they_are_called_and_cost_the_life_at_the_end()
     assert (reveal.pile, reveal.early, reveal.skipped, reveal.left, reveal.lives) == ((10, 50, 20), (50,), (20,), 1, 2)
     assert talk.types("60")[:3] == ["60", *VERDICT]
     assert (party.view().reveal, party.view().lives) == (None, 1)
+
+
+def test_real_cards_that_are_read_out_in_one_breath_keep_their_order():
+    party = Party(deck=3)
+    talk = Talk(party)
+    for sentence in ("blind mode", "turn over"):
+        talk.types(sentence)
+    talk.says("ten, fifty-one, twenty-two")
+    assert (party.view().last_level.pile, party.view().lives) == ((10, 51, 22), 2)

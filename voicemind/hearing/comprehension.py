@@ -25,11 +25,12 @@ class Comprehension:
         self._examples = examples
 
     def typed(self, text: str, context: Context) -> Understood:
-        return self._reader.read(text, self._book.parse(text), context.occasion(), partial(self._examples, True))
+        listed = context.in_order(self._book.parse(text))
+        return self._reader.read(text, listed, context.occasion(), partial(self._examples, True))
 
     def transcribed(self, text: str, context: Context) -> Understood:
         """Read what some recogniser wrote, which may have spelled a word as another that sounds alike."""
-        listed = self._book.parse_transcript(text)
+        listed = context.in_order(self._book.parse_transcript(text))
         return self._reader.read(text, listed, context.occasion(), partial(self._examples, True))
 
     def spoken(self, reading: Reading, context: Context) -> Reading:
@@ -39,7 +40,7 @@ class Comprehension:
         may_wait = context.phase not in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING)
         intents, addressed = self._reader.read(
             reading.text,
-            reading.intents,
+            context.in_order(reading.intents),
             context.occasion(),
             partial(self._examples, may_wait),
             Clarity.CLEAR if reading.intents else reading.clarity,

@@ -38,6 +38,7 @@ class Context:
     names: tuple[str, ...] = ()
     offer: Awaited | None = None
     rare: frozenset[Verb] = frozenset()
+    reading_out: bool = False  # A face-down pile is being called, so the order of the calls is what matters.
 
     @classmethod
     def of(cls, view: View) -> Self:
@@ -53,7 +54,14 @@ class Context:
             names=(*(player.name for player in view.players), *view.waiting),
             offer=view.offer,
             rare=_RARE.intersection(view.can_say) - ({Verb.BRING_BACK} if view.phase is Phase.PLAYING else set()),
+            reading_out=view.reveal is not None,
         )
+
+    def in_order(self, intents: tuple[Intent, ...]) -> tuple[Intent, ...]:
+        """Return the commands of one breath in the order in which they count."""
+        if not self.reading_out:
+            return intents
+        return tuple(sorted(intents, key=lambda intent: (intent.verb is not Verb.CARD, intent.place)))
 
     def allows(self, intent: Intent) -> bool:
         """Return whether the table could act on this command now. Whatever is unknown is taken to allow it."""

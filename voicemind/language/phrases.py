@@ -309,4 +309,5 @@ def _together(said: list[Intent]) -> tuple[Intent, ...]:
     if len(calls) > _MOST_CALLS or any(call.verb is not Verb.CARD for call in calls):
         return ()
     # Two voices that overlap are a near-tie, and the order in which they were written down must not cost a life.
+    calls = [replace(call, place=place) for place, call in enumerate(calls)]
     return (*sorted(calls, key=lambda call: call.number or 0), *intents[len(calls) :])

@@ -90,7 +90,7 @@ class Answers:
     def status(self, topic: str | None, awaited: Sequence[str], view: View) -> str:
         words = self._words
         if view.phase is Phase.LOBBY:
-            return lines_of(view).lobby(view, words)
+            return " ".join(filter(None, [lines_of(view).lobby(view, words), self.house_rules(view)]))
         if topic == Fact.NOT_READY:
             return self._not_ready(awaited, view)
         if topic in set(Fact):
@@ -105,6 +105,11 @@ class Answers:
         elif view.phase is Phase.ASKING:
             parts.append(self.question(view))
         return " ".join(parts)
+
+    def house_rules(self, view: View) -> str:
+        """Return the line that names them, or nothing under the standard rules."""
+        names = [self._words.line(f"house_rules.names.{rule}") for rule in view.house_rules]
+        return self._words.line("game.house_rules", rules=self._words.listing(names)) if names else ""
 
     def supplies(self, view: View) -> dict[str, str]:
         return {

@@ -65,9 +65,7 @@ class Commentary:
             "game.goal" if view.first_level == 1 else "game.late_goal", first=view.first_level, levels=view.levels
         )
         yield Line(words.line(kind.started, goal=goal, **who, **self._answers.supplies(view)), aside=True)
-        if view.house_rules:
-            names = [words.line(f"house_rules.names.{rule}") for rule in view.house_rules]
-            yield Line(words.line("game.house_rules", rules=words.listing(names)), aside=True)
+        yield Line(self._answers.house_rules(view), aside=True)
         if kind.warning:
             yield self._line(kind.warning)
 
@@ -139,6 +137,14 @@ class Commentary:
         if event.cost and event.lives:
             cost = self._words.line("turned.cost", cost=self._words.count("lives", event.cost))
             yield Line(f"{cost} {self._words.line('turned.left', count=event.lives)}")
+
+    def turned_briefly(self, event: rules.TurnedOver) -> list[Beat]:
+        """Return the verdict in one breath, the cost first, since the chime may soon cut it off."""
+        early = [one for one in event.level.played if one.how is How.MISTAKE]
+        if not event.cost:
+            return [*self.turned(event)]
+        cost = self._words.count("lives", event.cost)
+        return [Cue.MISTAKE, self._line("turned.briefly", cost=cost, cards=self._cards(early))]
 
     def _cards(self, played: Sequence[Played]) -> str:
         return self._words.listing([one.card for one in played])

@@ -15,6 +15,8 @@ def beats(event: Taught | Tried, view: View, words: Wording) -> Iterator[Beat]:
             yield Line(words.line(f"lesson.saw.{step}.{went}", cards=words.listing(cards)))
             if then == "moved_on":
                 yield Line(words.line(f"lesson.moved_on.{step}"))
+            if then != "again":
+                yield Line(words.line("lesson.try_again"))
         case Taught(step, name, again=True):
             yield Line(words.line(f"lesson.again.{step}", name=name))
         case Taught(step, name):

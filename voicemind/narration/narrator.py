@@ -17,6 +17,7 @@ from voicemind.table.events import (
     Asked,
     Counted,
     CountedAlready,
+    CutShort,
     Event,
     Guessed,
     Hint,
@@ -62,6 +63,7 @@ class Narrator:
         self._happenings = Happenings(wording, self._commentary)
         self._records = records
         self._last_said: list[Line] = []
+        self._view: View | None = None  # The one that came with the last events.
         self._record: Record | None = None  # One that fell with the latest standing, until it has been told.
 
     def greeting(self, view: View) -> list[Beat]:
@@ -78,18 +80,35 @@ class Narrator:
         """Return the lines and cues for these events. `view` is the watcher's, after them."""
         self._words.can_say, self._words.asleep = view.can_say, view.asleep
         self._commentary.meet(view)
+        untold = [
+            beat
+            for event in events
+            if isinstance(event, CutShort)
+            for beat in self._catch_up(event, self._view or view)
+        ]
+        self._view = view
         self._happenings.note(events, view)
         if self._records and (standing := next((event for event in events if isinstance(event, Standing)), None)):
-            self._record = self._records.broken_by(standing)
+            self._record = self._records.broken_by(standing) or self._record
         # A new deal outdates all that was still to be said, but not the greeting that comes with it.
         beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
         for event in events:
             beats.extend(self._beats(event, view))
+        if untold:  # Whatever has cut the story short must not cut off its result too.
+            beats = [Hush(), *(beat for beat in (*untold, *beats) if not isinstance(beat, Hush))]
         beats = [beat for beat in beats if not isinstance(beat, Line) or self._is_worth_saying(beat)]
         if Obeyed() in events and not any(isinstance(beat, Line) for beat in beats):
             beats.append(self._line("news.noted"))
         self._last_said = [beat for beat in beats if isinstance(beat, Line) and beat.spoken != ""] or self._last_said
         return beats
+
+    def _catch_up(self, reveal: CutShort, view: View) -> Iterator[Beat]:
+        self._happenings.note(reveal.untold, view)
+        for event in reveal.untold:
+            if isinstance(event, rules.TurnedOver):
+                yield from self._commentary.turned_briefly(event)
+            else:
+                yield from self._beats(event, view)
 
     def _is_worth_saying(self, line: Line) -> bool:
         return bool(line.text) and not (self._words.brief and line.aside)

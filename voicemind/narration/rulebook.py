@@ -16,13 +16,15 @@ def rules(words: Wording) -> list[Line]:
 
 def rule(topic: str, view: View, words: Wording) -> str:
     in_a_game = view.phase in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING) and not view.lesson
+    chosen = frozenset(map(HouseRule, view.house_rules))
     if topic == Rule.REWARDS and in_a_game:
         return " ".join(_next_rewards(view, words))
     if topic == Rule.REWARDS:
-        lives, shurikens = (words.listing([level for level in REWARDS if REWARDS[level] is one]) for one in Reward)
+        levels = [level for level in REWARDS if first_level(chosen) <= level <= setup(min(SETUPS), chosen).levels]
+        lives, shurikens = (words.listing([level for level in levels if REWARDS[level] is one]) for one in Reward)
         return words.line("rule.rewards", lives=lives, shurikens=shurikens)
     if topic == Rule.LEVELS and not in_a_game:
-        return _levels_by_table(frozenset(map(HouseRule, view.house_rules)), words)
+        return _levels_by_table(chosen, words)
     if topic == Rule.LEVELS and view.first_level > 1:
         return words.line("rule.late_levels", first=view.first_level, levels=view.levels)
     return words.line(f"rule.{topic}", levels=view.levels)

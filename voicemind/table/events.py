@@ -99,6 +99,13 @@ class Turning:
 
 
 @dataclass(frozen=True, slots=True)
+class CutShort:
+    """The reveal has been skipped. These events were still to be told, and belong to the view before this one."""
+
+    untold: "tuple[Event, ...]"
+
+
+@dataclass(frozen=True, slots=True)
 class OutOfOrder:
     """The card that has just been turned shows that `early` came too soon."""
 
@@ -213,7 +220,7 @@ class Standing(Struct, frozen=True):
 
 Reply = Requested | Hint | Guessed | Obeyed | Counted | CountedAlready
 Change = Started | PutAside | RulesChanged | Taught | Tried | Standing
-Theatre = AwaitingQuiet | Hushed | Turning | OutOfOrder
+Theatre = AwaitingQuiet | Hushed | Turning | OutOfOrder | CutShort
 Event = rules.Event | Notice | Theatre | Probe | Asked | Reply | Nudged | Change
 
 

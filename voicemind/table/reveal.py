@@ -8,7 +8,7 @@ With real cards the players set the pace, by calling the pile out. See `kinds/re
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from voicemind import rules
@@ -16,7 +16,7 @@ from voicemind.commands import Adjustment
 from voicemind.rules import How, Progress
 from voicemind.rules.levels import walk
 from voicemind.table import shown
-from voicemind.table.events import Event, Guessed, Hint, Notice, Requested, Turning
+from voicemind.table.events import CutShort, Event, Guessed, Hint, Notice, Requested, RulesChanged, Turning
 from voicemind.table.live import Live
 from voicemind.table.view import Phase, Reveal
 
@@ -59,7 +59,7 @@ class Revealer:
         self._before = live.state.game  # As the last step left it.
         self._frames: deque[RevealFrame] = deque()
         self._aftermath: list[Event] = []  # What is told after the last frame: the level's end, and what follows.
-        self._began = live.state
+        self._round = 0
         self._until = 0.0
         self._quiet: int | None = None
 
@@ -74,33 +74,43 @@ class Revealer:
     def watch(self) -> None:
         """Begin the story, cut it short or show its next frame. Runs after everything else that the table does."""
         live = self._live
-        if live.reveal and self._is_overtaken():
-            self._finish()
-        elif (due := self.due) is not None and live.now >= due:
-            self._advance()
-        elif not live.reveal and live.dealt_in():
+        if not live.reveal:
             self._begin()
+        elif self._is_overtaken():
+            self._cut_short()
+        else:
+            self._keep_back(0)
+            if (due := self.due) is not None and live.now >= due:
+                self._advance()
         self._before = live.state.game
 
     def _begin(self) -> None:
         live = self._live
         turned = next((event for event in live.events if isinstance(event, rules.TurnedOver)), None)
-        if turned is None or self._before is None:
+        if turned is None or self._before is None or not live.dealt_in():
             return
-        place = live.events.index(turned)
-        later = live.events[place + 1 :]
-        self._aftermath = [event for event in later if isinstance(event, rules.Event | Notice)]
-        live.events[place:] = [event for event in later if event not in self._aftermath]
         # A shuriken may be what emptied the hands.
         shurikens = self._before.progress.shurikens - any(isinstance(event, rules.Thrown) for event in live.events)
         self._frames = deque(frames(turned, replace(self._before.progress, shurikens=shurikens)))
-        self._began = live.state
+        self._round, self._aftermath = live.state.round, []
+        place = live.events.index(turned)
+        del live.events[place]
+        self._keep_back(place)
         self._advance()
+
+    def _keep_back(self, since: int) -> None:
+        """Put off this step's news, as even a welcome would tell whether the game goes on. A refocus needs none."""
+        events = self._live.events
+        later, events[since:] = events[since:], []
+        for event in later:
+            if not isinstance(event, rules.Paused):
+                (self._aftermath if isinstance(event, rules.Event | Notice) else events).append(event)
 
     def _advance(self) -> None:
         live = self._live
         if not self._frames:
-            self._finish()
+            live.reveal = None
+            live.emit(*self._aftermath)
             return
         frame = self._frames.popleft()
         live.reveal = frame.view
@@ -110,19 +120,20 @@ class Revealer:
     def _is_overtaken(self) -> bool:
         live = self._live
         all_ready = live.phase is Phase.FOCUS and not live.awaited()
-        return all_ready or live.state.round != self._began.round or _wants_an_answer(live.events)
+        return all_ready or live.state.round != self._round or any(map(_cannot_wait, live.events))
 
-    def _finish(self) -> None:
+    def _cut_short(self) -> None:
         """Tell what is untold of the result, before whatever else has just happened."""
         live = self._live
         verdict = [frame.event for frame in self._frames if isinstance(frame.event, rules.TurnedOver)]
-        game, then = live.state.game, self._began.game
-        same_game = game is not None and then is not None and (game.past, game.over) == (then.past, then.over)
-        live.events[:0] = [*verdict, *(self._aftermath if same_game else ())]
+        replaced = live.state.game is None or not live.state.game.past
+        aftermath = [event for event in self._aftermath if not (replaced and isinstance(event, rules.Dealt | Notice))]
+        live.events.insert(0, CutShort((*verdict, *aftermath)))
         live.reveal = None
 
 
-def _wants_an_answer(events: Sequence[Event]) -> bool:
-    """Return whether the hub is about to say something that may give the result away."""
-    asked = (event for event in events if isinstance(event, Requested | Hint | Guessed))
-    return any(not isinstance(event, Requested) or event.intent.topic not in set(Adjustment) for event in asked)
+def _cannot_wait(event: Event) -> bool:
+    """Return whether the hub must answer this now, with words that may give the result away."""
+    if isinstance(event, Requested):
+        return event.intent.topic not in set(Adjustment)
+    return isinstance(event, Hint | Guessed | RulesChanged | rules.Withdrew)

@@ -6,6 +6,7 @@
 import { signal } from "../ear/signals.js";
 import { due, moment } from "../meaning.js";
 import { isFramed, settings } from "../settings.js";
+import { me } from "../view.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { Meaning } from "../meaning.js" */
@@ -22,34 +23,52 @@ export const takesHand = (view) =>
  * @returns {(click: MouseEvent) => boolean} Whether a click is only such a finger lifting, and so must do nothing.
  */
 export function restingHand(control, link, meaning) {
-  /** @type {{id: number, since: number, round: number} | null} */
-  let finger = null;
-  let laid = false;
+  /** @type {{fingers: Set<number>, since: number, round: number, laid: boolean} | null} */
+  let hand = null;
+  /** @type {PointerEvent | null} A finger that has come down on something else while the hand rests. */
+  let other = null;
+  let onlyLifted = false;
 
-  const inItsFocus = () => link.view?.round === finger?.round && link.can("ready");
+  const inItsFocus = () => link.view?.round === hand?.round && link.can("ready");
   function lay() {
-    if (laid || !inItsFocus() || !meaning.settled) return;
-    laid = true;
+    if (!hand || hand.laid || !inItsFocus() || !meaning.settled) return;
+    hand.laid = true;
     link.skipReveal();
     if (link.can("ready") && link.send({ type: "ready", on: true })) signal("ready");
   }
+
   /** @param {PointerEvent} event */
-  function lift(event) {
-    if (event.pointerId !== finger?.id) return;
-    if (laid && inItsFocus() && moment(event) - finger.since > TAP_MS) link.send({ type: "ready", on: false });
-    finger = null;
+  function down(event) {
+    const { view } = link;
+    if (event.isPrimary) hand = null;
+    onlyLifted = false;
+    const onReady = view && takesHand(view) && control.contains(/** @type {Node} */ (event.target)) && !event.button;
+    other = hand && !onReady ? event : null;
+    if (!onReady || !meaning.guard.isFresh(moment(event))) return;
+    if (hand?.round !== view.round) hand = { fingers: new Set(), since: moment(event), round: view.round, laid: false };
+    hand.fingers.add(event.pointerId);
+    hand.laid &&= Boolean(me(view)?.ready);
+    lay();
   }
 
-  control.addEventListener("pointerdown", (event) => {
-    const { view } = link;
-    if (finger && !event.isPrimary) return;
-    [finger, laid] = [null, false];
-    if (event.button || !view || !takesHand(view) || !meaning.guard.isFresh(moment(event))) return;
-    finger = { id: event.pointerId, since: moment(event), round: view.round };
-    lay();
-  });
+  /** @param {PointerEvent} event */
+  function up(event) {
+    const { pointerId, clientX, clientY, target, type } = event;
+    if (pointerId === other?.pointerId && type === "pointerup" && moment(event) - other.timeStamp < TAP_MS) {
+      // Browsers make no click of a second finger, and Play must work with the first still down.
+      onlyLifted = false;
+      target?.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1, clientX, clientY }));
+    }
+    if (!hand?.fingers.delete(pointerId)) return;
+    onlyLifted = hand.laid || !inItsFocus();
+    if (hand.fingers.size) return;
+    if (hand.laid && inItsFocus() && moment(event) - hand.since > TAP_MS) link.send({ type: "ready", on: false });
+    hand = null;
+  }
+
+  addEventListener("pointerdown", down, { capture: true });
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel"]))
+    addEventListener(type, up, { capture: true });
   meaning.on("counts", lay); // The finger came down before a press could count, and has stayed.
-  addEventListener("pointerup", lift);
-  addEventListener("pointercancel", lift);
-  return (click) => laid && click.detail > 0;
+  return (click) => onlyLifted && click.detail > 0;
 }

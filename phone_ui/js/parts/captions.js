@@ -16,6 +16,7 @@ export function captions(link) {
   const notice = h("p", { class: "problem" });
   let last = { at: -Infinity, manner: "" };
   let round = -1;
+  let turning = false;
   link.on("line", ({ text, manner }) => {
     const follows = performance.now() - last.at < TOGETHER_MS && manner !== "number" && last.manner !== "number";
     lines.textContent = follows ? `${lines.textContent} ${text}` : text;
@@ -26,6 +27,8 @@ export function captions(link) {
   link.on("notice", (text) => (notice.textContent = text));
   link.on("view", (view) => {
     setText(lesson, view.lesson ? t(`lesson.${view.lesson}`) : "");
+    if (turning && !view.reveal) lines.textContent = "";
+    turning = view.reveal !== null;
     if (view.round === round && view.phase !== "lobby") return;
     round = view.round;
     notice.textContent = "";

@@ -32,7 +32,11 @@ function daylight(number) {
 /** Its size is its font size. @param {number | null} number Null for a card that lies face down. */
 export function card(number, classes = "") {
   if (number === null) return h("span", { class: `card back ${classes}` });
-  return h("span", { class: `card ${classes}`, ...daylight(number) }, h("b", {}, String(number)));
+  return h(
+    "span",
+    { class: `card ${classes}`, ...daylight(number) },
+    h("b", { class: number > 99 && "wide" }, String(number)),
+  );
 }
 
 /** A hand of cards spread out, as an ornament. @param {number[]} numbers */

@@ -38,12 +38,17 @@ def _worth_asking(now: Situation, intent: Intent) -> str | None:
 
 @action(Verb.START, _MAY_START, who=may_take_over, intent_need=_worth_asking, final=unasked_in_a_game)
 def start(live: Live, command: Command) -> None:
-    game = live.state.game
-    gentle = game and HouseRule.GENTLE in game.progress.house_rules & live.state.house_rules
-    if gentle and live.phase is Phase.LOST and live.kind.has_same_team(live):
+    if live.phase is Phase.LOST and _is_retry(live):
         _try_again(live)
     else:
         new_game(live, command)
+
+
+def _is_retry(live: Live) -> bool:
+    """Return whether the same team wants the same gentle game again, and has not chosen one of another length."""
+    played, chosen = live.game.progress.house_rules, live.state.house_rules
+    same_levels = not (played ^ chosen) & {HouseRule.SHORT_GAME, HouseRule.LEVEL_FIVE}
+    return HouseRule.GENTLE in played & chosen and same_levels and live.kind.has_same_team(live)
 
 
 def _try_again(live: Live) -> None:
