@@ -104,7 +104,9 @@ def test_the_rewards_are_told_truly_at_their_limits_and_before_a_game():
         "There are no more shurikens to earn."
     ]
     lobby = Talk(Party())
-    assert lobby.says("when do we get a star") == ["You earn a life at level 3, 6 and 9, and a shuriken at level 2, 5 and 8."]
+    assert lobby.says("when do we get a star") == [
+        "You earn a life at level 3, 6 and 9, and a shuriken at level 2, 5 and 8."
+    ]
     assert lobby.says("how many levels are there") == [
         "There are 12 levels for 2 players, 10 levels for 3 players and 8 levels for 4 players."
     ]
