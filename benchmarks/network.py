@@ -94,6 +94,8 @@ class Evening:
                 self._now, _, happen = heapq.heappop(self._agenda)
                 happen()
         self._tally.won += phase is Phase.WON
+        assert (game := self._table.state.game)
+        self._tally.lives += sum(card.how is rules.How.MISTAKE for level in game.past for card in level.played)
 
     def _at(self, moment: float, happen: Callable[[], None]) -> None:
         heapq.heappush(self._agenda, (moment, next(self._order), happen))
@@ -109,10 +111,6 @@ class Evening:
                 case Probe(probe):
                     for phone, link in self._links.items():
                         self._at(link.arrival("down", self._now), partial(self._answer, phone, probe))
-                case rules.Mistake():
-                    self._tally.lives += 1
-                case rules.TurnedOver(cost=cost):
-                    self._tally.lives += cost
                 case Notice(News.SLOW_PHONE):
                     self._tally.refocuses += 1
 
