@@ -338,3 +338,12 @@ def test_korean_has_the_dialogue():
     talk.says("진짜 카드로 시작")
     talk.says("세 명")
     assert party.view().deck == 3
+
+
+@pytest.mark.parametrize("wish", ["real cards", "teach us", "blind mode", "a short game", "start game"])
+def test_a_wish_that_must_wait_for_the_games_end_is_shown_a_way_that_leads_to_it(wish):
+    talk = Talk(Party.playing([10], [20]))
+    [refusal] = talk.types(wish)
+    for sentence in (refusal.rpartition("say: ")[2], "yes"):
+        talk.types(sentence)
+    assert talk.types(wish) != [refusal]
