@@ -125,6 +125,10 @@ def test_real_cards_are_shown_as_they_are_called(start_hub, devices):
     expect(table.page.locator(".turning li .card")).to_have_text(["50", "10"])
     expect(table.page.locator(".turning li:has(.line) .card")).to_have_text(["50"])
     table.shows("3 lives")
+    hub.type("90")
+    table.at_level(2)
+    expect(table.page.locator(".story .turned .card")).to_have_text(["50", "10", "90"])
+    expect(table.page.locator(".replay")).to_have_count(0)
 
 
 def test_the_cross_is_on_the_card_that_came_too_soon(hub, devices):

@@ -28,8 +28,9 @@ export function stage(link) {
     redraw(story, facts, () => {
       if (view.phase === "lobby") return [lobby(view)];
       const turned = ended?.face_down && ended.pile.length > 0 && turnedPile(ended);
+      // Real cards that lay face down were timed as they were read out, which says nothing of the play.
       const levels = (isOver(view) ? view.replay : ended && lookingBack ? [ended] : []).filter(
-        ({ shown }) => shown.length,
+        ({ shown, face_down }) => shown.length && !(face_down && view.deck !== null),
       );
       return [
         isOver(view) && ending(view),
