@@ -25,7 +25,7 @@ def main() -> None:
     with (
         chromium() as browser,
         TemporaryDirectory() as data,
-        Hub(data=data) as hub,
+        Hub("--close-call", 0, data=data) as hub,
         closing(Devices(browser)) as devices,
     ):
         ana = devices.open(hub.url(), color_scheme="dark", device_scale_factor=2).join("Ana")
@@ -51,6 +51,13 @@ def main() -> None:
         play_like_people(sockets)
         compose(browser, "moments.png", focus, replay, mistake, shoot(ben))
 
+        hub.deal([12, 63], [27, 88], [41, 95])
+        sockets[0].send("blind")
+        play_level(*sockets)
+        lay_face_down(sockets, 12, 27, 63, 41, 88, 95)
+        table.shows("41 is below 63")
+        compose(browser, "reveal.png", shoot(ben, wait=0), shoot(table, wait=0))
+
 
 def play_like_people(sockets: list[Phone]) -> None:
     open_play(*sockets)
@@ -63,8 +70,16 @@ def play_like_people(sockets: list[Phone]) -> None:
         socket.sees(lambda view: view["phase"] != "playing")
 
 
-def shoot(screen: Screen) -> bytes:
-    screen.page.wait_for_timeout(2500)  # Until the cues have faded.
+def lay_face_down(sockets: list[Phone], *cards: int) -> None:
+    open_play(*sockets)
+    for size, card in enumerate(cards):
+        socket = next(one for one in sockets if card in one.view["hand"])
+        socket.sees(pile_size=size)
+        socket.send("play", card=card)
+
+
+def shoot(screen: Screen, wait: int = 2500) -> bytes:
+    screen.page.wait_for_timeout(wait)  # Until the cues have faded.
     return bytes(screen.page.screenshot())
 
 
