@@ -108,12 +108,12 @@ class Referee:
         return {
             number: self._right(old[number], seat, left, yes=number in asked, by_name=by_name)
             if number in old
-            else Right(_holder(seat))
+            else Right(_holder(seat), _lender(seat))
             for number, seat in seats.items()
         }
 
     def _right(self, old: Right, seat: Seat, left: Collection[str], *, yes: bool, by_name: bool) -> Right:
-        holder, lender = _holder(seat), seat.owner and _holder(seat.owner)
+        holder, lender = _holder(seat), _lender(seat)
         if holder == old.holder or (holder == NOBODY and {old.holder, old.lender} & set(left)):
             return Right(holder, lender)
         if holder == old.lender:
@@ -130,6 +130,10 @@ class Referee:
 
 def _holder(seat: Seat) -> str:
     return BOT if seat.bot else seat.token or NOBODY
+
+
+def _lender(seat: Seat) -> str | None:
+    return seat.owner and _holder(seat.owner)
 
 
 def _cards(game: Game) -> object:
