@@ -94,7 +94,8 @@ class Evening:
                 self._now, _, happen = heapq.heappop(self._agenda)
                 happen()
         self._tally.won += phase is Phase.WON
-        assert (game := self._table.state.game)
+        game = self._table.state.game
+        assert game
         self._tally.lives += sum(card.how is rules.How.MISTAKE for level in game.past for card in level.played)
 
     def _at(self, moment: float, happen: Callable[[], None]) -> None:
