@@ -135,7 +135,7 @@ def test_an_evening_is_played_by_ear_from_joining_to_a_second_game(hub, wifi, sc
     guest.hears("We need at least 2 players")
     ben = hub.phone("Ben")
     guest.hears("At the table: Guest and Ben")
-    guest.tap(MIDDLE)
+    guest.tap(MIDDLE, after=SETTLE)  # The stand-in voice is so quick that this would be half of a double tap.
 
     assert guest.hears_cards() == [20]
     guest.hears("Tap when ready")

@@ -1,6 +1,7 @@
 """A library that is built for AVX2 kills the process on an older processor, with no exception to catch."""
 
 import json
+import os
 import platform
 import subprocess
 import sys
@@ -42,7 +43,10 @@ print(KaldiDecoders(pathlib.Path(sys.argv[1])).guided(["좋아요", "아니요"]
 
 
 def emulated(code, *arguments, given=""):
-    result = subprocess.run([*OLD_PYTHON, "-c", code, *arguments], input=given, capture_output=True, encoding="utf-8")
+    # A machine may pin NumPy's routines to its own processor, which the emulated one is not.
+    env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_CORETYPE"}
+    command = [*OLD_PYTHON, "-c", code, *arguments]
+    result = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", env=env)
     assert result.returncode == 0, result.stderr
     return result.stdout.splitlines()
 
