@@ -35,6 +35,15 @@ class Rule(StrEnum):
     FOCUS = "focus"
 
 
+class Figure(StrEnum):
+    """What a table with real cards may overrule the hub on. Each is also the socket's field for its value."""
+
+    LIVES = "lives"
+    SHURIKENS = "shurikens"
+    LEVEL = "level"
+    PLAYERS = "players"
+
+
 class Adjustment(StrEnum):
     SLOWER = "slower"
     FASTER = "faster"
@@ -113,7 +122,7 @@ class Verb(StrEnum):
     NO = "no", Row(Risk.REVERSIBLE, Place.OWN, help=20, of_round=True)
 
     UNDO = "undo", Row(Risk.FINAL, Place.GAME, help=60)  # It may deal the level again.
-    GO_ON = "go_on", Row(Risk.REVERSIBLE, Place.GAME, help=80)  # "Go on without them." It asks first.
+    GO_ON = "go_on", Row(Risk.REVERSIBLE, Place.GAME, help=80, number="seat", optional=True)  # Without those away.
     DEAL_IN = "deal_in", Row(Risk.REVERSIBLE, Place.GAME, help=85)
     BRING_BACK = "bring_back", Row(Risk.REVERSIBLE, Place.GAME, help=145, number="game", optional=True, wakes=True)
     FRESH_TABLE = "fresh_table", Row(Risk.REVERSIBLE, Place.GAME, help=35)  # In place of an abandoned game.
@@ -143,7 +152,9 @@ class Verb(StrEnum):
     MISTAKE = "mistake", Row(Risk.FINAL, Place.OWN, help=100, reported=True)
     LEVEL_COMPLETE = "level_complete", Row(Risk.FINAL, Place.OWN, help=110, reported=True)
     TURN_OVER = "turn_over", Row(Risk.FINAL, Place.OWN, help=90)
-    CORRECT = "correct", Row(Risk.FINAL, Place.OWN, number="card")  # "No, thirteen."
+    CORRECT = "correct", Row(Risk.FINAL, Place.OWN, number="card")  # "No, thirteen", or "not thirty, thirteen".
+    STRIKE = "strike", Row(Risk.FINAL, Place.OWN, number="entry", spoken=False)  # From the referee's ledger.
+    SET = "set", Row(Risk.REVERSIBLE, Place.OWN, topics=tuple(Figure), prefixed=True)  # By voice it asks first.
     HAD = "had", Row(Risk.REVERSIBLE, Place.OWN, number="card")  # "Stop, I had thirty." In any doubt it asks first.
 
     LEAVE = "leave", Row(Risk.FINAL, Place.OWN, spoken=False)
@@ -168,6 +179,7 @@ class Intent:
     number: int | None = None
     topic: str | None = None
     on: bool = True
+    wrong: int | None = None  # The card that a correction replaces. None stands for the last one heard.
     together: bool = False  # Said in the plural ("we're ready", "we agree"), so it speaks for the table.
     another: bool = False  # "Another mistake": it is not the one that the hub has just counted.
     by_hand: bool = False  # A finger rests on Ready, and may yet be lifted.
@@ -196,7 +208,8 @@ def are_twins(card: int, other: int) -> bool:
 class Source(StrEnum):
     TAP = "tap"
     MICROPHONE = "microphone"
-    TYPED = "typed"  # Standard input or another assistant. It counts as spoken.
+    TYPED = "typed"  # At the hub's own keyboard. It counts as spoken.
+    RELAYED = "relayed"  # Sent to `/say`. It counts as spoken too, but may come from anyone who has the table code.
     BOT = "bot"
 
 
@@ -208,10 +221,16 @@ class Command:
     phone: int | None = None  # Who tapped. The hub cannot tell who spoke, and a watcher has none.
     round: int | None = None  # The round of the view that it was made on.
     connection: int | None = None  # Which one the tap came on. It tells apart those who have no phone.
+    confirmed: bool = False  # The hub has asked about it, and got a yes.
 
     @property
     def spoken(self) -> bool:
-        return self.source in (Source.MICROPHONE, Source.TYPED)
+        return self.source not in (Source.TAP, Source.BOT)
+
+    @property
+    def overheard(self) -> bool:
+        """Whether it may have been said between players, so that nobody is waiting for an answer."""
+        return self.source is Source.MICROPHONE and not self.intent.addressed
 
 
 @dataclass(frozen=True, slots=True)

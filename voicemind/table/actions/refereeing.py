@@ -100,3 +100,9 @@ def level_complete(live: Live, command: Command) -> None:
 def turn_over(live: Live, _command: Command) -> None:
     live.commit(referee.turn_over(live.game))
     live.tell(News.TURNING)
+
+
+@action(Verb.SET, *UNDER_WAY, OF_THIS_KIND, need(lambda now: now.kind.is_reported, "not_real_cards"))
+@action(Verb.STRIKE, need(lambda now: False, "not_real_cards"))
+def _awaits_the_ledger(_live: Live, _command: Command) -> None:
+    raise Refused("not_real_cards")
