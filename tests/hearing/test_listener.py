@@ -157,7 +157,8 @@ class Live:
     def __init__(self):
         self.tones, self.sent, self.reading = ToneRecognizer(), SimpleQueue(), SimpleQueue()
         self.let = threading.Event()
-        self.listener = Listener(self, self.sent.put, detect)
+        self.failing = []
+        self.listener = Listener(self, self.sent.put, detect, on_failing=self.failing.append)
         self._at = 0.0
 
     def recognize(self, speech, context=None):
@@ -214,7 +215,29 @@ def test_a_failing_recogniser_costs_one_utterance_and_logs_none_of_it(caplog):
     live.feed(1.0, word("mumble"), 1.0, word("two"), 1.0)
     assert [one.intents for one in live.all_sent() if isinstance(one, Heard)] == [(), (card(2),)]
     assert "RuntimeError" in caplog.text
+    assert "voicemind doctor" in caplog.text
     assert "secret" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("said", "changes"),
+    [
+        ("mumble mumble", []),
+        ("mumble mumble blah mumble mumble", []),
+        ("mumble mumble mumble", [True]),
+        ("mumble mumble mumble mumble mumble", [True]),
+        ("mumble mumble mumble blah blah", [True, False]),
+    ],
+)
+def test_a_recogniser_is_failing_from_its_third_fault_in_a_row_until_it_reads_again(said, changes):
+    live = Live()
+    live.let.set()
+    for text in said.split():
+        live.feed(1.0, word(text), 1.0)
+        while not isinstance(live.sent.get(timeout=30), Heard):
+            pass
+    live.all_sent()
+    assert (live.failing, live.listener.failing) == (changes, changes == [True])
 
 
 def test_a_microphone_that_dies_in_mid_word_lays_nothing_and_leaves_nobody_waiting(monkeypatch):

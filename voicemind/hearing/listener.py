@@ -18,11 +18,16 @@ from voicemind.worker import Worker
 _log = logging.getLogger(__name__)
 
 _MOST_WAITING = 3
+_FAILING_AFTER = 3  # Faults in a row.
 _DEAD_MICROPHONE = 2.0  # Seconds.
 
 
 class Listener:
-    """Sends `SpeechBegan` from the thread that feeds it, and `Heard` from its own."""
+    """Sends `SpeechBegan` from the thread that feeds it, and `Heard` from its own.
+
+    `failing` is true from when a few utterances in a row have raised until one is read. The listener's own thread calls
+    `on_failing` at each change.
+    """
 
     def __init__(
         self,
@@ -30,9 +35,14 @@ class Listener:
         send: Callable[[SpeechBegan | Heard], None],
         detect: Detector | None = None,
         understand: Understand = as_heard,
+        *,
+        on_failing: Callable[[bool], None] = lambda _failing: None,
     ) -> None:
         self.recognizer = recognizer  # Any thread may replace these two. The next utterance is read with the new ones.
         self.context = ANY_MOMENT
+        self.failing = False
+        self._on_failing = on_failing
+        self._faults = 0
         self._send = send
         self._understand = understand
         self._cutter = Cutter(detect)
@@ -93,10 +103,17 @@ class Listener:
         """Read the speech, or return no command on a fault, which must not leave the hub deaf or the table waiting."""
         try:
             context = self.context
-            return self._understand(self.recognizer.recognize(speech, context), context)
+            reading = self._understand(self.recognizer.recognize(speech, context), context)
+            self._faults = 0
         except Exception as error:  # Its message may name a card, so only its type is logged.
-            _log.error("%s failed on an utterance with %s.", self.recognizer.name, type(error).__name__)
-            return Reading()
+            advice = "If it goes on, run `voicemind doctor`."
+            _log.error("%s failed on an utterance with %s. %s", self.recognizer.name, type(error).__name__, advice)
+            reading = Reading()
+            self._faults += 1
+        if self.failing != (self._faults >= _FAILING_AFTER):
+            self.failing = not self.failing
+            self._on_failing(self.failing)
+        return reading
 
 
 def listen_to(
