@@ -22,7 +22,8 @@ something: "forty-one" lays a card, and "I had forty-one!" does not. Type them i
 under the names in the first column.
 
 Words in `[ ]` may be left out, and `/` parts the choices. `{card}` is 1 to 100, `{players}` 2 to 6, `{count}` 1 to 5,
-and `{name}` a seated player. A reply counts only at its moment, and several may be strung together.
+`{figure}` 1 to 15, `{wrong}` the card that a correction replaces, and `{name}` a seated player. A reply counts only at
+its moment, or `always`, and several may be strung together.
 """
 
 
@@ -35,7 +36,8 @@ def _section(language: Language) -> Iterator[str]:
     yield f"## {data['language']['name']}\n"
     yield "| Command | Phrases |\n|---|---|"
     for name in sorted(MEANINGS, key=list(data["phrases"]).index):
-        yield f"| {name} | {'<br>'.join(_shown(template, language) for template in data['phrases'][name])} |"
+        templates = data["phrases"][name] + (data["corrections"]["correction"] if name == "correct" else [])
+        yield f"| {name} | {'<br>'.join(_shown(template, language) for template in templates)} |"
     yield ""
     for place in ("before", "after"):
         words = ", ".join(data.get("hearing", {}).get(place, []))

@@ -35,7 +35,7 @@ def phrasebook() -> Phrasebook:
 def prompt(random: Random, saying: Saying) -> str:
     """Return a text in lower case, whose words are all in the dictionary."""
     if saying is Saying.TALK:
-        while phrasebook().parse(text := _talk(random), by_ear=True):
+        while phrasebook().parse(text := _talk(random), sound_alikes=True):
             pass
         return text
     text = _call(random) if saying is Saying.CALL else _command(random)

@@ -48,6 +48,30 @@ def test_a_sentence_is_understood_with_any_fillers(frame, text, context, intent)
     assert (got, got.unconfirmed) == (intent, False)
 
 
+@pytest.mark.parametrize(
+    ("text", "names", "asks_first"),
+    [
+        ("Bo has gone home so carry on", ("Bo",), False),
+        ("we'll manage without Ana and Bo", ("Ana", "Bo"), False),
+        ("just continue without her", (), False),
+        ("Zed's phone died, play without him", (), True),
+    ],
+)
+def test_a_guess_at_going_on_keeps_its_names_and_is_unsure_of_a_strangers(text, names, asks_first):
+    [got] = understood(text, FOCUS)
+    assert (got, got.unconfirmed) == (Intent(Verb.GO_ON, names=names), asks_first)
+
+
+@pytest.mark.parametrize("text", ["go on without Zed", "let's play without Will", "Zed has gone home, carry on"])
+def test_a_name_that_is_not_seated_is_not_everyone_who_is_away(text):
+    assert Verb.GO_ON not in [intent.verb for intent in understood(text, FOCUS)]
+
+
+@pytest.mark.parametrize("text", ["we have two lives", "we've only got one star left", "we're on level six"])
+def test_on_phones_a_remark_about_a_figure_is_not_guessed_to_be_a_question(text):
+    assert understood(text, FOCUS) == understood(text, PLAYING) == ()
+
+
 def test_the_moment_decides_between_meanings():
     assert [understood("off we go", context)[0].verb for context in (LOBBY, FOCUS)] == [Verb.START, Verb.READY]
 

@@ -48,7 +48,7 @@ def test_every_card_is_understood_in_digits_and_in_words(book):
 
 @every_language
 def test_no_decoy_is_a_command(book):
-    assert [decoy for decoy in book.decoys if book.parse(decoy, by_ear=True)] == []
+    assert [decoy for decoy in book.decoys if book.parse(decoy, sound_alikes=True)] == []
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_a_command_is_taken_as_people_say_it(text, intent):
     ],
 )
 def test_talk_gives_nothing(text):
-    assert ENGLISH.parse(text) == ENGLISH.parse(text, by_ear=True) == ()
+    assert ENGLISH.parse(text) == ENGLISH.parse(text, sound_alikes=True) == ()
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_no_three_digits_but_those_of_100_are_a_command():
     ],
 )
 def test_a_digit_that_runs_into_another_number_lays_nothing(text):
-    assert ENGLISH.parse(text) == ENGLISH.parse(text, by_ear=True) == ()
+    assert ENGLISH.parse(text) == ENGLISH.parse(text, sound_alikes=True) == ()
 
 
 @pytest.mark.parametrize("text", ["for two", "one to", "won one", "to too", "no, for one", "ate two"])
@@ -218,7 +218,7 @@ def test_sound_alikes_make_no_card_digit_by_digit(text):
 
 @pytest.mark.parametrize("text", ["오이", "이사", "사이", "구이", "이 칠", "사 이 번", "일 이 삼"])
 def test_korean_digits_side_by_side_lay_nothing(text):
-    assert KOREAN.parse(text, by_ear=True) == ()
+    assert KOREAN.parse(text, sound_alikes=True) == ()
 
 
 def test_a_korean_card_may_be_said_twice_or_in_parts():
@@ -268,8 +268,8 @@ def test_counting_aloud_lays_nothing():
     assert ENGLISH.parse("one two three four five") == ()
 
 
-def test_sound_alikes_count_only_by_ear():
-    assert ENGLISH.parse("forty to", by_ear=True) == cards(42)
+def test_sound_alikes_count_only_when_asked_for():
+    assert ENGLISH.parse("forty to", sound_alikes=True) == cards(42)
     assert ENGLISH.parse("forty to") == ()
 
 
@@ -277,6 +277,8 @@ def test_a_users_own_phrases_join_the_languages():
     book = Phrasebook(language.load("en"), {"shuriken": ["ninja time"], "card": ["here comes {card}"]})
     assert book.parse("okay, Ninja time!") == book.parse("use shuriken") == (Intent(Verb.SHURIKEN),)
     assert book.parse("here comes 9") == cards(9)
+    book = Phrasebook(language.load("en"), {"set_lives": ["{figure} hearts"]})
+    assert book.parse("3 hearts") == (Intent(Verb.SET, 3, topic="lives"),)
 
 
 @pytest.mark.parametrize(
@@ -288,6 +290,7 @@ def test_a_users_own_phrases_join_the_languages():
         ("ready", "ready {card}", "nothing in"),
         ("card", "{card} {card}", "only one"),
         ("card", "my card", "names no card"),
+        ("set_lives", "more lives", "names no figure"),
         ("ready", "[set]", "no words"),
         ("ready", "", "no words"),
     ],
@@ -298,8 +301,8 @@ def test_a_bad_phrase_of_the_users_is_named(name, phrase, complaint):
 
 
 @given(st.text(), st.booleans())
-def test_any_text_gives_only_real_cards(text, by_ear):
-    for intent in ENGLISH.parse(text, by_ear=by_ear):
+def test_any_text_gives_only_real_cards(text, sound_alikes):
+    for intent in ENGLISH.parse(text, sound_alikes=sound_alikes):
         assert intent.number is None or 1 <= intent.number <= 100
 
 

@@ -25,5 +25,5 @@ _NAMES = {intent: name for name, intent in MEANINGS.items()}
 
 
 def name_of(intent: Intent) -> str:
-    """Return the name of a spoken command, whatever its number and whoever it is said of."""
-    return _NAMES[replace(intent, number=None, names=())]
+    """Return the name of a spoken command, whatever its numbers and whoever it is said of."""
+    return _NAMES[replace(intent, number=None, wrong=None, names=())]

@@ -10,6 +10,7 @@ from voicemind.rules.progress import CARDS
 # "1.5", "10:30", "-5" and "$5" hold no card, so their signs are kept and match nothing. "40.3" is forty-three.
 _TOKEN = re.compile(r"[2-9]0(?=[.,][1-9](?![0-9]))|[0-9]+(?:[.,:/][0-9]+)*|[^\W0-9_]+|[$€£¥₩%+=]|(?<!\S)-(?=[0-9])")
 _APOSTROPHES = re.compile("['’ʼ`]")
+_CLEAR_END = re.compile(r"[0-9]+|[,.;!?…]")
 _JOINED_DIGITS = re.compile(r"[0-9]+(?:[.,][0-9]+)+(?:-[0-9]+)?")
 
 
@@ -20,6 +21,8 @@ class Numbers:
         self._zeros: list[str] = language.data.get("hearing", {}).get("digit_by_digit", {}).get("zero", [])
         voice = language.data.get("voice", {})
         self._respelled = {said: card for card, said in voice.get("spellings", {}).items() if card in self._usual}
+        self._counting: str | None = voice.get("counting")
+        self._language = language
         self._hubs: dict[str, str] = voice.get("cards", {})
         self._hubs_by_digits = {_digits(said): said for card, said in self._hubs.items() if _digits(said) != card}
         self._in_words = self._usual | ({"0": self._zeros[0]} if self._zeros else {})
@@ -31,6 +34,10 @@ class Numbers:
     def names(self, number: int) -> tuple[str, ...]:
         """Return the number's own names, the usual one first."""
         return (self._usual[str(number)], *self._others.get(str(number), ()))
+
+    def counts(self, number: int) -> tuple[str, ...]:
+        """Return the number's names, and the form that it takes before a counted noun if the language has one."""
+        return tuple(dict.fromkeys((*self.names(number), self._language.spell(number, self._counting))))
 
     def digit_by_digit(self, number: int) -> tuple[str, ...]:
         """Return the ways to say a number of several digits one digit at a time, if the language does that."""
@@ -52,8 +59,16 @@ class Numbers:
         tokens = _TOKEN.findall(_JOINED_DIGITS.sub(self._taken_apart, plain))
         return " ".join(self._in_words.get(token.removeprefix("0") or token, token) for token in tokens).split()
 
+    def pieces(self, text: str) -> list[str]:
+        """Return the text's `words`, or their syllables in a language that joins particles to its numbers."""
+        return list("".join(self.words(text))) if self._language.data["vosk"].get("syllabic") else self.words(text)
+
+    def clear_ends(self, text: str) -> set[int]:
+        """Return the places among the text's `pieces` at which its digits or punctuation show that a number ends."""
+        return {len(self.pieces(text[: end.end()])) for end in _CLEAR_END.finditer(text)}
+
     def _taken_apart(self, joined: re.Match[str]) -> str:
-        """Return "13.13" as the hub's "13, 1 3", which is what a recogniser heard. Any other decimal stays one."""
+        """Turn "13.13", which is how a recogniser writes the hub's "13, 1 3", back into that. Keep other decimals."""
         said = self._hubs_by_digits.get(_digits(joined[0]), "")
         return said if _first_number(said) == _first_number(joined[0]) else joined[0]
 

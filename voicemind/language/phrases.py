@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise, permutations
 from typing import TYPE_CHECKING, NamedTuple
 
 from voicemind.commands import Intent, Verb, are_twins
@@ -22,7 +22,12 @@ from voicemind.rules.progress import CARDS, SETUPS
 if TYPE_CHECKING:
     from hassil.expression import Expression, Sentence
 
-SLOTS = {"{card}": CARDS, "{players}": range(min(SETUPS), max(SETUPS) + 1), "{count}": range(1, max(SETUPS))}
+SLOTS = {
+    "{card}": CARDS,
+    "{players}": range(min(SETUPS), max(SETUPS) + 1),
+    "{count}": range(1, max(SETUPS)),
+    "{figure}": range(1, 16),  # Wider than any game allows, so that the table can say why "six lives" cannot be.
+}
 
 _MOST_WORDS = 24
 _MOST_CALLS = 4
@@ -31,6 +36,8 @@ _MOST_TYPED = 100_000  # Characters in all templates.
 _MOST_WRITTEN_OUT = 2_000_000  # Characters in all the sentences that they allow.
 _LONGEST_SENTENCE = 500
 _DEEPEST = 20  # Brackets within brackets.
+
+_Span = tuple[int, int]  # The start and the end of a run of words.
 
 
 class _Said(NamedTuple):
@@ -55,6 +62,7 @@ class Phrasebook:
         self.sound_alikes: Mapping[str, Sequence[str]] = language.data.get("sound_alikes", {})
         self.numbers = Numbers(language)
         self._ways = {card: (*self.numbers.names(card), *self.numbers.spelled_out(card)) for card in CARDS}
+        self._counts = {number: self.numbers.counts(number) for number in SLOTS["{figure}"]}
         self._extra = dict(self._own_phrases(extra or {}))
 
     @cached_property
@@ -87,18 +95,21 @@ class Phrasebook:
         """Return the text as it is compared: lower case, numbers in words, no punctuation."""
         return self.numbers.words(text)
 
-    def parse(self, text: str, *, by_ear: bool = False) -> tuple[Intent, ...]:
-        """Return the commands in a text, or none for chatter. `by_ear` also takes the sound-alikes of one phrase."""
+    def parse(self, text: str, *, sound_alikes: bool = False) -> tuple[Intent, ...]:
+        """Return the commands in a text, or none for chatter.
+
+        With `sound_alikes`, a text that is one phrase may spell a word as another that sounds like it.
+        """
         words = self.words(text)
         if len(words) > _MOST_WORDS:
             return ()
-        intents = _together(self._distinct(self._split(words)))
-        if by_ear and not intents:
+        intents = _together(self._distinct(self._split(words, self.keys))) or self._correction(text)
+        if sound_alikes and not intents:
             words = self._respelled(words)
-            said = self._split(words)
+            said = self._split(words, self.keys)
             # Digits sound like the commonest words, and "for two" must not lay 42.
             plain = len({one.intent for one in said}) == 1 and not any(map(self._is_digit_by_digit, said))
-            intents = _together(self._distinct(said)) if plain else ()
+            intents = _together(self._distinct(said)) if plain else self._correction(" ".join(words))
         addressed = any(self._key(name) in "".join(words) for name in self.name)
         return tuple(replace(intent, addressed=addressed) for intent in intents)
 
@@ -108,17 +119,68 @@ class Phrasebook:
         A sound-alike of several words is talk when alone: "use sure I can" is a shuriken, and "sure I can" is not.
         """
         words = self.words(text)
-        return self.parse(text, by_ear=len(words) == 1 or " ".join(words) not in self._respellings)
+        return self.parse(text, sound_alikes=len(words) == 1 or " ".join(words) not in self._respellings)
 
-    def _split(self, words: list[str]) -> list[_Said]:
-        """Return the fewest phrases that make up all the words, so that "forty two" is one card."""
+    def denied(self, text: str) -> int | None:
+        """Return the card that a text only denies, as "not sixteen" does. That is half a correction, and no command."""
+        words = self.numbers.pieces(text)
+        cards = self._cards(words)
+        return next((cards[span] for span in cards if self._fits(words, "denial", {"{wrong}": span})), None)
+
+    def _correction(self, text: str) -> tuple[Intent, ...]:
+        """Return the correction that names both cards, as "not sixteen, sixty" does, if it has just one reading.
+
+        Digits and punctuation choose between readings: "not 42, 7" is not "not forty, two seven". Without them, two
+        numbers that make one are one, so "not sixty one" corrects nothing.
+        """
+        words = self.numbers.pieces(text)
+        cards = self._cards(words)
+        readings: dict[int, set[Intent]] = {}
+        for wrong, right in permutations(cards, 2):
+            first, second = sorted((wrong, right))
+            if first[1] > second[0] or not self._fits(words, "correction", {"{wrong}": wrong, "{card}": right}):
+                continue
+            ends = self.numbers.clear_ends(text) & {first[1], second[1]}
+            if cards[wrong] != cards[right] and (first[1] in ends or (first[0], second[1]) not in cards):
+                readings.setdefault(len(ends), set()).add(Intent(Verb.CORRECT, cards[right], wrong=cards[wrong]))
+        best = readings[max(readings)] if readings else ()
+        return tuple(best) if len(best) == 1 else ()
+
+    def _cards(self, words: list[str]) -> dict[_Span, int]:
+        """Return every run of words that says a card, with that card. The runs may overlap."""
+        if len(words) > _MOST_WORDS:
+            return {}
+        runs = {span: "".join(words[slice(*span)]) for span in combinations(range(len(words) + 1), 2)}
+        return {span: self._cards_by_key[key] for span, key in runs.items() if key in self._cards_by_key}
+
+    def _fits(self, words: list[str], kind: str, slots: Mapping[str, _Span]) -> bool:
+        """Return whether the words are one template of this kind under [corrections], with its slots at these spans."""
+        marked = list(words)
+        for slot, span in sorted(slots.items(), key=lambda item: item[1], reverse=True):
+            marked[slice(*span)] = [slot]
+        return len(self._split(marked, self._corrections[kind])) == 1
+
+    @cached_property
+    def _cards_by_key(self) -> dict[str, int]:
+        return {self._key(way): card for card, ways in self._ways.items() for way in ways}
+
+    @cached_property
+    def _corrections(self) -> dict[str, dict[str, Intent]]:
+        key = cache(lambda word: word if word.startswith("{") else self._key(word))
+        return {
+            kind: {"".join(map(key, phrase.split())): Intent(Verb.CORRECT) for phrase in self.expand(templates)}
+            for kind, templates in self.language.data["corrections"].items()
+        }
+
+    def _split(self, words: list[str], keys: Mapping[str, Intent]) -> list[_Said]:
+        """Return the fewest of the phrases in `keys` that make up all the words, so that "forty two" is one card."""
         best: dict[int, list[_Said]] = {0: []}
         for end in range(1, len(words) + 1):
             ways = []
             for start, said in best.items():
                 key = "".join(words[start:end])
-                if key in self.keys:
-                    ways.append([*said, _Said(key, self.keys[key])])
+                if key in keys:
+                    ways.append([*said, _Said(key, keys[key])])
                 elif (key in self._before and end < len(words)) or (key in self._after and said):
                     ways.append(said)
             if ways:
@@ -213,7 +275,7 @@ class Phrasebook:
                 continue
             for number in SLOTS[slot]:
                 intent = _intent(name, number, pointed)
-                for way in self.ways_to_say(number):
+                for way in self._counts[number] if slot == "{figure}" else self.ways_to_say(number):
                     yield phrase.replace(slot, way), intent
 
     def _own_phrases(self, extra: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, Intent]]:
@@ -251,15 +313,16 @@ class Phrasebook:
             raise Problem(f"{bad} is too long to say. Keep it to {_LONGEST_SENTENCE} characters.")
         if any(re.findall(r"\{.*?\}", phrase) not in ([], [slot]) for phrase in written):
             raise Problem(f"{bad} may hold {f'only one {slot}' if slot else 'nothing in { }'}. Take the rest out.")
-        if slot == "{card}" and any(slot not in phrase for phrase in written):
-            raise Problem(f"{bad} names no card. Put {{card}} where the number goes.")
+        if slot in ("{card}", "{figure}") and any(slot not in phrase for phrase in written):
+            raise Problem(f"{bad} names no {slot[1:-1]}. Put {slot} where the number goes.")
         if not all(map(self.words, written)):
             raise Problem(f"{bad} has no words that must be said. Add one, or take the phrase out.")
         return list(self.meanings(name, [template]))
 
 
 def _slot(name: str) -> str | None:
-    slot = f"{{{MEANINGS[name].verb.row.number}}}"
+    verb = MEANINGS[name].verb
+    slot = "{figure}" if verb is Verb.SET else f"{{{verb.row.number}}}"
     return slot if slot in SLOTS else None
 
 

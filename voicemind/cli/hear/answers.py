@@ -65,7 +65,7 @@ def answer_files(files: Iterable[str], recognizer: Recognizer, understood: Compr
 
 def answer_lines(stream: BinaryIO, understood: Comprehension, open_recognizer: Callable[[], Recognizer]) -> bool:
     """Answer each line before reading the next, and return whether all were good."""
-    ear, failed = _LazyEar(understood, open_recognizer), False
+    answerer, failed = _Answerer(understood, open_recognizer), False
     for number, line in enumerate(read_lines(stream), 1):
         fields: dict[str, object] = {}
         answer: dict[str, list[dict[str, object]]] = {"heard": [], "asks": []}
@@ -74,7 +74,7 @@ def answer_lines(stream: BinaryIO, understood: Comprehension, open_recognizer: C
             if (decoded := decode(line)) is None:
                 continue
             fields = decoded
-            answer = ear.hear(checked(fields))
+            answer = answerer.answer(checked(fields))
         except Problem as problem:
             failed, error = True, {"error": shortened(str(problem), LONGEST_MESSAGE)}
             warn(f"Error in line {number}: {error['error']}")
@@ -87,14 +87,14 @@ def warn(message: str) -> None:
     click.echo(message, err=True)
 
 
-class _LazyEar:
-    """Hears requests, and opens the recogniser at the first file, so that text needs no speech model."""
+class _Answerer:
+    """Answers requests, and opens the recogniser at the first file, so that text needs no speech model."""
 
     def __init__(self, understood: Comprehension, open_recognizer: Callable[[], Recognizer]) -> None:
         self._understood = understood
         self._open = open_recognizer
 
-    def hear(self, request: HearRequest) -> dict[str, list[dict[str, object]]]:
+    def answer(self, request: HearRequest) -> dict[str, list[dict[str, object]]]:
         """Return the commands that the hub would act on or ask about. It asks nothing in open play."""
         context = request.context()
         allowed = [*filter(context.allows, self._commands(request, context))]
@@ -125,7 +125,8 @@ class _LazyEar:
 def _fields(intent: Intent) -> dict[str, object]:
     fields = {
         "command": str(intent.verb),
-        intent.verb.row.number or "": intent.number,
+        intent.verb.row.number or intent.topic or "": intent.number,  # As on the socket: {"lives": 4}.
+        "wrong": intent.wrong,
         "topic": intent.topic,
         "on": intent.on if intent.verb.row.switch and intent.topic else None,
         "another": intent.another or None,
@@ -135,7 +136,7 @@ def _fields(intent: Intent) -> dict[str, object]:
 
 def _in_words(heard: Heard) -> str:
     def words(intent: Intent) -> str:
-        parts = (intent.verb, intent.number, intent.topic, None if intent.on else "off")
-        return " ".join(str(part) for part in parts if part)
+        parts = (intent.verb, intent.topic, intent.number, intent.wrong and f"not {intent.wrong}")
+        return " ".join(str(part) for part in (*parts, None if intent.on else "off") if part is not None)
 
     return f"{' and '.join(map(words, heard.intents)) or 'an unclear number'} at {heard.began:.1f} s"

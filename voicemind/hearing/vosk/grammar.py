@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import pairwise, product
 
-from voicemind.commands import Intent
+from voicemind.commands import Intent, Verb
 from voicemind.language.phrases import SLOTS, Phrasebook
 
 UNKNOWN = ("[unk]", "<UNK>", "<unk>")
@@ -46,7 +46,11 @@ class Grammar:
 
     def sentences(self) -> list[str]:
         book = self._phrasebook
-        others = [*book.before, *book.after, *(decoy for decoy in book.decoys if not book.parse(decoy, by_ear=True))]
+        others = [
+            *book.before,
+            *book.after,
+            *(decoy for decoy in book.decoys if not book.parse(decoy, sound_alikes=True)),
+        ]
         return [
             *self._commands(),
             *self._calls(),
@@ -61,18 +65,18 @@ class Grammar:
     def _commands(self) -> Iterator[str]:
         ways: defaultdict[Intent, list[str]] = defaultdict(list)
         for phrase, intent in self._phrasebook.phrases.items():
-            if not intent.verb.takes_card:
+            if not _has_many_numbers(intent):
                 ways[intent] += self._ways(phrase)
         for sentences in filter(None, ways.values()):
             yield from sentences * max(1, _COMMAND_WEIGHT // len(sentences))
 
     def _calls(self) -> Iterator[str]:
-        """Yield the bare numbers, and just enough of the thousands of longer calls to show which words may meet."""
+        """Yield the bare numbers, and just enough of the longer phrases with a number to show which words may meet."""
         for card in SLOTS["{card}"]:
             yield from [*filter(None, map(self.spelled, self._phrasebook.spellings(card)))] * _CARD_WEIGHT
         met: set[tuple[str, str]] = set()
         for phrase, intent in self._phrasebook.phrases.items():
-            for sentence in self._ways(phrase) if intent.verb.takes_card else ():
+            for sentence in self._ways(phrase) if _has_many_numbers(intent) else ():
                 if not met.issuperset(pairs := set(pairwise(sentence.split()))):
                     met |= pairs
                     yield sentence
@@ -97,3 +101,7 @@ class Grammar:
             if self._knows(word[:cut]) and (rest := self._in_model(word[cut:])):
                 return f"{word[:cut]} {rest}"
         return None
+
+
+def _has_many_numbers(intent: Intent) -> bool:
+    return intent.verb.takes_card or intent.verb is Verb.SET

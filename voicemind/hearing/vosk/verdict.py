@@ -74,8 +74,10 @@ class VoskJudge:
             words = tuple(word for word in guess.words if word.text not in UNKNOWN)
             known = self._trimmed(replace(guess, words=words))
             # A stand-in alone is likelier to be meant as said: "sure I can".
-            by_ear = known.text not in self._grammar.stand_ins_in(known.text)
-            if guess.behind <= _IN_THE_RUNNING and (intents := self._phrasebook.parse(known.text, by_ear=by_ear)):
+            sound_alikes = known.text not in self._grammar.stand_ins_in(known.text)
+            if guess.behind <= _IN_THE_RUNNING and (
+                intents := self._phrasebook.parse(known.text, sound_alikes=sound_alikes)
+            ):
                 breaths = tuple(word for word in words if word not in known.words)
                 yield _Proposal(intents, known, breaths, outright=words == guided[0].words)
 
@@ -89,13 +91,13 @@ class VoskJudge:
             for start in range(first, -1, -1)
             for end in range(last, len(words) + 1)
         ]
-        return next((way for way in ways if self._phrasebook.parse(way.text, by_ear=True)), ways[0])
+        return next((way for way in ways if self._phrasebook.parse(way.text, sound_alikes=True)), ways[0])
 
     def _heard(self, guess: VoskGuess) -> list[str]:
         return self._phrasebook.words(self._trimmed(guess).text)
 
     def _meaning(self, guess: VoskGuess) -> tuple[Intent, ...]:
-        return self._phrasebook.parse(" ".join(self._heard(guess)), by_ear=True)
+        return self._phrasebook.parse(" ".join(self._heard(guess)), sound_alikes=True)
 
     def _contradicts(self, best: VoskGuess, proposal: _Proposal) -> bool:
         return self._meaning(best) not in ((), proposal.intents)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from voicemind.language.understanding.examples import Examples
 
 TALK = "talk"  # The key of ordinary talk under [examples].
+_TAKE_NAMES = (Intent(Verb.READY), Intent(Verb.DEAL_IN), Intent(Verb.GO_ON))
 
 # By how much the best meaning must score above talk, and above the next meaning.
 _SURE = 0.2
@@ -67,6 +68,7 @@ class Reader:
         self._replies = Replies(phrasebook, self._sentences)
         data = phrasebook.language.data["understanding"]
         self._plural = {word for text in data.get("plural", ()) for word in phrasebook.words(text)}
+        self._the_absent = {word for text in data.get("the_absent", ()) for word in phrasebook.words(text)}
         self._counts = {
             (intent.verb, f" {' '.join(phrasebook.words(phrase))} "): intent.number
             for name, entry in data.get("counts", {}).items()
@@ -91,7 +93,7 @@ class Reader:
         sentence = replace(sentence, addressed=sentence.addressed or occasion.addressed)
         reply = self._replies.read(sentence.words, occasion.replies)
         credible = sentence.addressed or heard is not Clarity.FAINT
-        # One word that the ear did not know for a phrase is far likelier to be a stray one, or a misheard card.
+        # One word that the recogniser did not take for a phrase is far likelier to be a stray one, or a misheard card.
         guessable = sentence.addressed or (credible and (heard is None or len(sentence.words) > 1))
         may_reply = credible or sentence.names or Verb.YES in occasion.expected
         if reply and may_reply and (reply.verb in occasion.expected or not listed):
@@ -99,15 +101,25 @@ class Reader:
             listed = (replace(_said_of(reply, sentence), certainty=certainty),)
         elif not listed and sentence.words and guessable and (known := examples()):
             guess = _guess(known.scores(sentence.words), occasion, heard, addressed=sentence.addressed)
-            listed = (self._in_detail(guess, sentence),) if guess else ()
+            listed = self._in_detail(guess, sentence) if guess else ()
+        if Verb.SET not in occasion.expected and not sentence.addressed:  # On phones, "we have two lives" is a remark.
+            listed = tuple(intent for intent in listed if intent.verb is not Verb.SET)
         return _understood(listed, sentence.addressed)
 
-    def _in_detail(self, guess: Intent, sentence: Sentence) -> Intent:
-        """Add what the examples do not tell apart: how many, and for whom."""
+    def _in_detail(self, guess: Intent, sentence: Sentence) -> tuple[Intent, ...]:
+        """Return the guess with what the examples do not tell apart: how many, and for whom.
+
+        To go on with no name drops everyone who is away, so a name that is not seated must not come to that.
+        """
+        if guess.verb is Verb.GO_ON and not sentence.names:
+            if self._the_absent.isdisjoint(sentence.words):
+                return ()
+            if not self._sentences.all_everyday(sentence.words):
+                guess = replace(guess, certainty=Certainty.LIKELY)
         text = f" {' '.join(sentence.words)} "
         counts = (count for (verb, phrase), count in self._counts.items() if verb is guess.verb and phrase in text)
         together = guess.verb is Verb.READY and not self._plural.isdisjoint(sentence.words)
-        return _said_of(replace(guess, number=next(counts, None), together=together), sentence)
+        return (_said_of(replace(guess, number=next(counts, None), together=together), sentence),)
 
 
 def _guess(scores: Mapping[str, float], occasion: Occasion, heard: Clarity | None, *, addressed: bool) -> Intent | None:
@@ -131,7 +143,7 @@ def _guess(scores: Mapping[str, float], occasion: Occasion, heard: Clarity | Non
 
 
 def _said_of(intent: Intent, sentence: Sentence) -> Intent:
-    return replace(intent, names=sentence.names) if intent in (Intent(Verb.READY), Intent(Verb.DEAL_IN)) else intent
+    return replace(intent, names=sentence.names) if intent in _TAKE_NAMES else intent
 
 
 def _understood(intents: tuple[Intent, ...], addressed: bool) -> Understood:

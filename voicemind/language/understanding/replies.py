@@ -49,7 +49,7 @@ class Replies:
 
     def read(self, words: Sequence[str], moments: Sequence[str]) -> Intent | None:
         """Return the one command that the words make up. A moment's replies win over the phrases of any moment."""
-        tables = [*(self._by_moment.get(moment, {}) for moment in moments), self._listed]
+        tables = [*(self._by_moment.get(moment, {}) for moment in (*moments, "always")), self._listed]
         spans = dict(self._spans(words, tables))
         whole = []
         for gist in {replace(intent, together=False) for intent in spans.values()}:
@@ -59,10 +59,12 @@ class Replies:
             if self._covers(words, own):
                 together = any(intent.together for intent in own.values())
                 whole.append(replace(gist, together=together, pointed=any(intent.pointed for intent in own.values())))
+        # "We're two now" answers "how many are playing?" if that was asked, and only otherwise overrules the hub.
+        whole = [intent for intent in whole if intent.verb is not Verb.SET] or whole
         return whole[0] if len(whole) == 1 else None
 
     def _with_beside(self, words: Sequence[str], own: _Spans, spans: _Spans) -> _Spans:
-        """Add what may be part of "I had thirty". A stop or a "mistake" makes it more than a remark."""
+        """Add the spans that may stand beside "I had thirty". A stop or a "mistake" makes it more than a remark."""
         (_, end), had = min(own.items(), key=lambda item: item[0])
         asides = (span for span, _ in self._spans(words, [dict.fromkeys(self._beside_had, had)]))
         more = (span for span, one in spans.items() if one.verb is Verb.NO or (one.verb is Verb.HAD and span[0] >= end))

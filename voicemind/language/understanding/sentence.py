@@ -46,6 +46,10 @@ class Sentences:
                 words = marked
         return Sentence(tuple(words), tuple(name for name in seated if name in names), addressed)
 
+    def all_everyday(self, words: Sequence[str]) -> bool:
+        """Return whether the examples have every one of the words, so that none is likely to be a stranger's name."""
+        return self._everyday.issuperset(words)
+
     def _without_own_name(self, words: list[str]) -> list[str]:
         for start in range(len(words)):
             for end in range(start + 1, start + 5):
