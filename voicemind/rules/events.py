@@ -60,6 +60,7 @@ class TurnedOver:
     level: Level
     cost: int
     lives: int  # Left after it, before any reward.
+    uncalled: int = 0  # Real cards that nobody called, and that the verdict therefore leaves out.
 
 
 @dataclass(frozen=True, slots=True)

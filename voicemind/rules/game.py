@@ -74,6 +74,7 @@ class RealCards:
     turning: bool = False  # The face-down pile is being called out.
     confessed: int = 0  # Lives that this level has cost by the word "mistake".
     top_paid: bool = False  # No card has been laid on the face-up pile since it cost a life.
+    doubted: tuple[int, ...] = ()  # Cards of which the players have yet to say whether they were skipped.
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +99,7 @@ class Game:
     @property
     def cards_left(self) -> int:
         if self.real:
-            return self.progress.level * len(self.hands) - len(self.played)
+            return max(0, self.progress.level * len(self.hands) - len(self.played))
         return sum(map(len, self.hands.values()))
 
     @property

@@ -94,16 +94,19 @@ def end_level(game: Game, chance: Random, *events: Event) -> Outcome:
     return deal(replace(game, progress=progress), chance), (*events, completed, Dealt(progress.level))
 
 
+def pile_cost(game: Game) -> int:
+    """Return the lives that the pile costs as it lies, if it is judged as a face-down one."""
+    cost = sum(how is How.MISTAKE for how in walk(game.level.pile).values())
+    return min(cost, 1) if HouseRule.ONE_LIFE in game.progress.house_rules else cost
+
+
 def _turn_over(game: Game) -> tuple[Game, TurnedOver]:
-    marks = walk(game.level.pile)
-    cost = sum(how is How.MISTAKE for how in marks.values())
-    if HouseRule.ONE_LIFE in game.progress.house_rules:
-        cost = min(cost, 1)
+    marks, cost = walk(game.level.pile), pile_cost(game)
     if game.real:
         cost = max(0, cost - game.real.confessed)
     played = tuple(Played(one.card, marks.get(one.card, one.how), one.seat, one.at) for one in game.played)
     game = replace(game, progress=game.progress.losing(cost), played=played)
-    return game, TurnedOver(game.level, cost, game.progress.lives)
+    return game, TurnedOver(game.level, cost, game.progress.lives, game.cards_left)
 
 
 def walk(pile: Sequence[int]) -> dict[int, How]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
-
 from voicemind import rules
 from voicemind.commands import Intent, Verb
-from voicemind.table.view import Ask, LevelView, Step, View
+from voicemind.table.questions import Question
+from voicemind.table.standing import Standing
+from voicemind.table.view import LevelView, Step, View
 
 Went = Literal["in_order", "mistake", "shuriken"]
 Then = Literal["passed", "again", "moved_on"]
@@ -121,12 +121,6 @@ class Probe:
 
 
 @dataclass(frozen=True, slots=True)
-class Asked:
-    ask: Ask
-    about: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Requested:
     """Someone wants an answer that changes nothing at the table, such as the status."""
 
@@ -202,26 +196,10 @@ class Tried:
     then: Then
 
 
-class Standing(Struct, frozen=True):
-    """How far a game has come. A later one with the same `id` replaces it. The history stores these fields."""
-
-    id: str
-    players: tuple[str, ...]  # Who sat down at its start. Empty with real cards.
-    bots: int  # How many of the seats were bots at its start.
-    seats: int
-    team_changed: bool  # A seat was added, given up or passed to a bot on the way.
-    face_down: bool
-    house_rules: tuple[str, ...]  # Those that made a difference.
-    cleared: int  # The highest level that was cleared, or 0.
-    levels: int
-    lives: int
-    outcome: Literal["won", "lost", "unfinished"]
-
-
 Reply = Requested | Hint | Guessed | Obeyed | Counted | CountedAlready
 Change = Started | PutAside | RulesChanged | Taught | Tried | Standing
 Theatre = AwaitingQuiet | Hushed | Turning | OutOfOrder | CutShort
-Event = rules.Event | Notice | Theatre | Probe | Asked | Reply | Nudged | Change
+Event = rules.Event | Notice | Theatre | Probe | Question | Reply | Nudged | Change
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,24 +1,44 @@
-"""How far a game has come, as the records need it."""
+"""How far a game has come, as the history and the records need it."""
 
-from voicemind.rules import HouseRule, Stage
+from typing import Literal
+
+from msgspec import Struct
+
+from voicemind.rules import Game, HouseRule, Stage
 from voicemind.rules.progress import most_players
-from voicemind.table.events import Standing
-from voicemind.table.kinds import kind_of
-from voicemind.table.state import State
+from voicemind.table.state import SavedGame
 
 
-def standing(state: State) -> Standing | None:
-    """Return how far the game has come, or None for a lesson and for a game in which play has not opened."""
-    game, team = state.game, state.team
-    if game is None or team is None or state.gathering:
-        return None
-    progress = game.progress
-    highest = progress.level if game.stage is Stage.WON else progress.level - 1
-    idle = set(kind_of(state).unused_rules)
-    if team.seats <= most_players(frozenset()):
-        idle.add(HouseRule.BIG_TABLE)
-    if team.earned_blind:
-        idle.add(HouseRule.BLIND_START)
+class Standing(Struct, frozen=True):
+    """The table publishes one whenever it changes. A later one with the same `id` replaces it."""
+
+    id: str
+    players: tuple[str, ...]  # Who sat down at its start. Empty with real cards.
+    bots: int  # How many of the seats were bots at its start.
+    seats: int
+    team_changed: bool  # A seat was added, given up or passed to a bot on the way.
+    face_down: bool
+    house_rules: tuple[str, ...]  # Those that made a difference.
+    cleared: int  # The highest level that was cleared, or 0.
+    levels: int
+    lives: int
+    outcome: Literal["won", "lost", "unfinished"]
+    counted: int  # The highest level that counts for the team's record: one cleared before any change of the team.
+
+
+def cleared(game: Game) -> int:
+    """Return the highest level that has been cleared, or 0."""
+    highest = game.progress.level - (game.stage is not Stage.WON)
+    return highest if highest >= game.progress.first_level else 0
+
+
+def standing(saved: SavedGame) -> Standing:
+    game, team, progress = saved.game, saved.team, saved.game.progress
+    idle = {
+        HouseRule.ONE_LIFE: not progress.face_down,
+        HouseRule.BIG_TABLE: team.seats <= most_players(frozenset()),
+        HouseRule.BLIND_START: team.earned_blind,
+    }
     return Standing(
         id=team.game,
         players=team.players,
@@ -26,9 +46,10 @@ def standing(state: State) -> Standing | None:
         seats=team.seats,
         team_changed=team.mixed,
         face_down=progress.face_down,
-        house_rules=tuple(sorted(progress.house_rules - idle)),
-        cleared=highest if highest >= progress.first_level else 0,
+        house_rules=tuple(sorted(rule for rule in progress.house_rules if not idle.get(rule))),
+        cleared=cleared(game),
         levels=progress.levels,
         lives=progress.lives,
         outcome="won" if game.stage is Stage.WON else "lost" if game.stage is Stage.LOST else "unfinished",
+        counted=min(cleared(game), team.cleared_unmixed) if team.mixed else cleared(game),
     )

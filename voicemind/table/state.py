@@ -1,27 +1,31 @@
-"""All that the table saves. These classes, and the rules' `Game`, are the saved format.
+"""All that the table saves. These classes, with the rules' `Game` and `Ledger`, are what `storage` writes.
 
-A new field needs a default, so that older saves still open. Any other change needs a new format version.
+A new field needs a default, so that older saves still open. Any other change needs a new format and its migration.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from voicemind.rules import Game, HouseRule, Mistake, Stage
-from voicemind.table.view import Ask, Phase, Step
+from voicemind.rules.ledger import Ledger
+from voicemind.table.questions import VOTE, Question, Subject
+from voicemind.table.view import Phase, Step
 
-SHELF_SIZE = 5
+LISTED = 20  # How many of the shelf's games a view lists, and how many are fetched at a time.
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
     id: int
     name: str
-    phone: int  # Who holds the token. A bot has a number of its own here too.
+    phone: int  # Stands for whoever holds the token, at this table only. A bot has a number of its own here too.
     token: str = field(default="", repr=False)
     bot: bool = False
     eyes_free: bool = False
     owner: "Seat | None" = None  # Who lent it, to a bot or to a phone that nobody vouched for, and can take it back.
     promised: bool = False  # On the bench: the hub has said that the next game has a chair for them.
+    claiming: bool = False  # On the bench: they want the seat of their name, and the table has yet to be asked.
 
     @property
     def player(self) -> "Seat | None":
@@ -29,20 +33,8 @@ class Seat:
         return self.owner if self.bot else self
 
     def plain(self) -> "Seat":
-        """Return it without its loan or promise, neither of which outlasts a game."""
-        return replace(self, owner=None, promised=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """A question that the hub has asked. The shuriken vote is not one, as the rules keep that."""
-
-    ask: Ask
-    about: tuple[str, ...] = ()
-    seats: tuple[int, ...] = ()  # The seats that are claimed, or would be given up or lent to bots.
-    phone: int | None = None  # Who claims.
-    card: int | None = None  # The real card that may have been skipped.
-    players: int | None = None  # How many would start again with real cards.
+        """Return it without its loan, promise or claim, none of which outlasts a game."""
+        return replace(self, owner=None, promised=False, claiming=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,23 +54,41 @@ class Team:
     seats: int
     mixed: bool = False  # A seat has since been added, given up or passed to a bot.
     earned_blind: bool = False  # It goes on face down from a win.
+    cleared_unmixed: int = 0  # The highest level that it had cleared when it became mixed.
 
     def renamed(self, old: str, new: str) -> "Team":
         return replace(self, players=tuple(new if player == old else player for player in self.players))
 
 
 @dataclass(frozen=True, slots=True)
-class Shelved:
-    """An unfinished game that something else replaced, with all that is needed to go on from a focus."""
+class Group:
+    """The house rules that were chosen, and by whom. They do not bind a table at which none of those people sits."""
+
+    house_rules: frozenset[HouseRule]
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SavedGame:
+    """A game that has reached open play, with all that is needed to go on with it. It is one row of the database."""
 
     game: Game
     team: Team
     seats: tuple[Seat, ...] = ()  # None with real cards.
     house_rules: frozenset[HouseRule] = frozenset()
     mistake: Mistake | None = None
+    ledger: Ledger | None = None
 
     def people(self) -> list[Seat]:
         return [seat.player for seat in self.seats if seat.player]
+
+
+class Recall(Protocol):
+    def __call__(self, but: Collection[str], name: str | None = None, token: str | None = None) -> Sequence[SavedGame]:
+        """Return up to `LISTED` stored games that are unfinished, the latest first, leaving out the ids in `but`.
+
+        With a name or a token, they are those in which a person's seat, or its lender's, has it. It never raises.
+        """
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,23 +99,35 @@ class State:
     next_id: int = 1
     round: int = 0
     house_rules: frozenset[HouseRule] = frozenset()
+    group: Group | None = None
+    given_rules: frozenset[HouseRule] = frozenset()  # Those that the hub was last started with.
     game: Game | None = None
-    team: Team | None = None
+    team: Team | None = None  # None in the lobby and the lesson.
+    ledger: Ledger | None = None  # With real cards. `game` is then its tally, with the table's focus or vote.
     gathering: bool = False  # Play has not opened yet, so a friend may still sit down.
-    question: Question | None = None
     mistake: Mistake | None = None  # The one that stopped play, until play opens again.
-    undo: Game | None = None  # The game before the latest move, while that is a call.
+    undo: Game | None = None  # On phones: the game before the latest move, while that is a call.
     lesson: Lesson | None = None
     last_deck: int | None = None  # How many played with real cards in a game that was quit, until a phone sits down.
     starts_awake: bool = False  # A fault stopped the hub in mid-game, so even an appliance comes back listening.
-    given_rules: frozenset[HouseRule] = frozenset()  # Those that the hub was last started with.
-    shelf: tuple[Shelved, ...] = ()  # The latest first.
+    # The unfinished games that are at hand, the latest first. Older ones stay in their rows until they are recalled.
+    shelf: tuple[SavedGame, ...] = ()
+
+    # Every start sets these two anew, so they are not stored.
+    question: Question | None = None  # One that holds up play, other than the vote.
+    resumed: bool = False  # The table is as the save, the shelf or a long absence left it: nobody has played on.
+
+    def saved_game(self) -> SavedGame | None:
+        """Return the game on the table as its row holds it. A lesson has none, nor has a deal whose play never opened."""
+        if self.game is None or self.team is None or self.gathering:
+            return None
+        seats = () if self.ledger else self.seats
+        return SavedGame(self.game, self.team, seats, self.house_rules, self.mistake, self.ledger)
 
     def everyone(self) -> Iterator[Seat]:
-        """Yield every seat that the table knows of, the present ones first. One phone may have several."""
-        for seats in (self.seats, self.bench, *(game.seats for game in self.shelf)):
-            yield from seats
-            yield from (seat.owner for seat in seats if seat.owner)
+        """Yield those at the table, those on the bench, and those who have lent a seat. One phone may come twice."""
+        yield from (*self.seats, *self.bench)
+        yield from (seat.owner for seat in self.seats if seat.owner)
 
     def seat(self, seat_id: int) -> Seat:
         return next(seat for seat in self.seats if seat.id == seat_id)
@@ -124,10 +146,13 @@ class State:
     def phase(self) -> Phase:
         if self.game is None:
             return Phase.LOBBY
-        return Phase.ASKING if self.ask else Phase(self.game.stage)
+        return Phase.ASKING if self.asked else Phase(self.game.stage)
 
     @property
-    def ask(self) -> Ask | None:
-        if self.question:
-            return self.question.ask
-        return Ask.SHURIKEN if self.game and self.game.stage is Stage.VOTING else None
+    def asked(self) -> Question | None:
+        """Return the question that holds up play, which may be the vote."""
+        return self.question or (VOTE if self.game and self.game.stage is Stage.VOTING else None)
+
+    @property
+    def subject(self) -> Subject | None:
+        return asked.subject if (asked := self.asked) else None

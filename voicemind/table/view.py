@@ -1,10 +1,13 @@
 """What one client may see. These classes are the `view` message of the socket, field for field."""
 
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
 from voicemind.rules import How, Reward
+from voicemind.rules.ledger import Report
+from voicemind.table.questions import Subject
 
 
 class Phase(StrEnum):
@@ -14,36 +17,6 @@ class Phase(StrEnum):
     ASKING = "asking"
     WON = "won"
     LOST = "lost"
-
-
-class Ask(StrEnum):
-    """The questions that the hub can put."""
-
-    SHURIKEN = "shuriken"
-    NEW_GAME = "new_game"
-    QUIT = "quit"
-    CLAIM = "claim"  # May a new phone have the seat named in `about`?
-    GO_ON = "go_on"  # Go on without the seats named in `about`?
-    STAND_IN = "stand_in"  # May bots play for the seats named in `about`?
-    SKIPPED = "skipped"  # With real cards: was the card in `about` skipped?
-
-
-class Awaited(StrEnum):
-    """What the hub listens for after a line that is no `Ask`. Only a voice answers it, and it lapses by itself."""
-
-    MEANT = "did_you_mean"
-    EVERYONE = "everyone"  # "Is that everyone?"
-    FRESH_TABLE = "fresh_table"  # "Shall I put that game aside?"
-    HOW_MANY = "how_many"
-    LESSON = "lesson"  # "New to the game?"
-    REAL_GAME = "real_game"  # "Shall we play for real?", after the lesson.
-    NUDGE = "nudge"
-    VOICES = "voices"  # Someone has said "ready", and the others may answer "yes".
-    SENTENCE = "sentence"  # The hub's name was said alone, so the next sentence is meant for it.
-
-
-# These come while people are saying "okay, I'm in", so they take fewer replies.
-AMID_GREETINGS = (Awaited.LESSON, Awaited.FRESH_TABLE)
 
 
 class Step(StrEnum):
@@ -103,6 +76,14 @@ class Slip(Struct, frozen=True):
     skipped: tuple[Shown, ...]
 
 
+class EntryView(Struct, frozen=True):
+    """One thing that was reported to the referee of real cards."""
+
+    id: int
+    report: Report
+    number: int | None  # The card, or the figure that was set.
+
+
 class ShelvedView(Struct, frozen=True):
     players: tuple[str, ...]  # Empty with real cards.
     level: int
@@ -127,10 +108,10 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
     replay: tuple[LevelView, ...]  # Every level of a game that is over; else empty.
     reveal: Reveal | None  # Every other field already has the result.
 
-    question: Ask | None
+    question: Subject | None
     about: tuple[str, ...]  # The names, or the card, in the question.
     agreed: bool  # This seat has said yes. Nobody sees who else has.
-    offer: Awaited | None
+    offer: Subject | None
 
     you: int | None
     name: str | None  # This client's, at the table or on the bench.
@@ -139,11 +120,13 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
     waiting: tuple[str, ...]  # Those on the bench.
     benched: bool  # This client is one of them.
     crowded_out: tuple[str, ...]  # Those of them for whom not even the next game has a chair.
-    shelf: tuple[ShelvedView, ...]  # The games that were put aside, the latest first.
+    shelf: tuple[ShelvedView, ...]  # The games that were put aside last, the latest first.
     can: tuple[str, ...]  # The types of message that this client may send now.
     can_say: tuple[str, ...]  # The commands that would work if they were spoken now.
 
     deck: int | None  # How many play with real cards.
+    ledger: tuple[EntryView, ...]  # What can still be corrected or struck: this level's, or that of one just ended.
+    chore: Literal["deal", "discard"] | None  # What to do with the real cards before getting ready.
     house_rules: tuple[str, ...]
     lesson: Step | None
     asleep: bool
