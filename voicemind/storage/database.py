@@ -1,139 +1,114 @@
-"""Opens the SQLite file in the data folder, and never writes to one that is damaged or of a newer format."""
+"""Finds and opens the SQLite file in the data folder.
 
-import itertools
-import sqlite3
-import time
-from collections.abc import Callable
-from contextlib import closing, suppress
-from pathlib import Path
-from typing import TypeVar
-
-import msgspec
-
-FORMAT = 1
-FILE_NAME = "voicemind.db"
-LOCK_NAME = "hub.lock"
-SCHEMA = """
-CREATE TABLE IF NOT EXISTS game (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS shelf (id INTEGER PRIMARY KEY CHECK (id = 1), state TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS history (
-    place INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
-    team TEXT NOT NULL, counted INTEGER NOT NULL, won INTEGER NOT NULL, game TEXT NOT NULL
-);
-CREATE INDEX IF NOT EXISTS history_by_team ON history (team, counted, won);
-CREATE TABLE IF NOT EXISTS history_player (name TEXT, place INTEGER, PRIMARY KEY (name, place)) WITHOUT ROWID;
+SQLite would replay a killed hub's log into any file that has the right name, even into a backup that was copied there.
+So the file's header bears a random stamp, which the log repeats and each `checkpoint` renews.
 """
 
-# Only the `Store` moves the log into the file, so that it can take any other change to that file for a replacement.
-NO_CHECKPOINTS = "PRAGMA wal_autocheckpoint = 0"
+import itertools
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
-_Decoded = TypeVar("_Decoded")
+from voicemind.storage import migration, trouble
+from voicemind.storage.migration import FORMAT
+from voicemind.storage.rows import Report, Rows
 
-
-class TooNew(OSError):
-    def __init__(self) -> None:
-        super().__init__("every saved file is from a newer voicemind")
-
-
-def candidates(data: Path) -> tuple[Path, Path]:
-    """Return the usual file, and the one to use instead if a newer release wrote that."""
-    return data / FILE_NAME, data / f"voicemind-format-{FORMAT}.db"
-
-
-def usable_file(data: Path, report: Callable[[str], None], patience: float) -> Path:
-    """Return the file to use, which may not exist yet, after moving a damaged one aside or passing a newer one by."""
-    for path in candidates(data):
-        found = _format_of(path, patience) if path.exists() else FORMAT
-        if found is None:
-            report(f"{path} is damaged. It is kept as {_move_aside(path).name}, and a new file is begun.")
-        elif found > FORMAT:
-            report(f"{path} is from a newer voicemind, and is left as it is. Upgrade to get its games back.")
-            continue
-        return path
-    raise TooNew
+FILE_NAME = "voicemind.db"
+LOCK_NAME = "hub.lock"
 
 
-def connect(path: Path, patience: float) -> sqlite3.Connection:
-    """Open the file in autocommit mode, creating it if need be, or raise `sqlite3.Error` or `OSError`."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+def find(data: Path) -> Path:
+    """Return the file to use, which may not exist yet: the usual one, unless a newer release has written that."""
+    with suppress(*trouble.FAULTS), closing(_read_only(data / FILE_NAME)) as usual:  # Opening it will name any fault.
+        if usual.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+            return data / f"voicemind-format-{FORMAT}.db"
+    return data / FILE_NAME
+
+
+@contextmanager
+def reading(path: Path, report: Report) -> Iterator[Rows]:
+    """Open the file without writing anything, even on a full disk. An older or missing one is brought up in memory."""
+    with closing(_read_only(path) if path.exists() else sqlite3.connect(":memory:")) as connection:
+        if migration.format_of(connection) == FORMAT:
+            yield Rows(connection, report)
+            return
+        with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+            connection.backup(copy)
+            yield migration.upgraded(Rows(copy, report))
+
+
+def writing(path: Path, report: Report, patience: float) -> Rows:
+    """Open the file, after creating or migrating it if need be. Either of those needs the folder's lock."""
     if not path.exists():
         path.touch(mode=0o600)  # It holds hands and tokens. SQLite gives its log the same mode.
     connection = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
     try:
+        migration.format_of(connection)  # Another program's file must be refused before the next line changes it.
         # A commit then survives a killed hub without waiting for the disk. A power cut may cost the last few.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-        connection.execute(NO_CHECKPOINTS)
-        connection.executescript(f"BEGIN IMMEDIATE; {SCHEMA} PRAGMA user_version = {FORMAT}; COMMIT;")
-    except sqlite3.Error:
+        return migration.upgraded(Rows(connection, report))
+    except trouble.FAULTS:
         connection.close()
         raise
-    return connection
 
 
-def log_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}-wal")
+def checkpoint(rows: Rows) -> bool:
+    """Move the log into the file, which waits for the disk, and return whether the file is now whole by itself."""
+    with suppress(sqlite3.Error):
+        old, new = rows.run("PRAGMA application_id").fetchone()[0], secrets.randbits(31)
+        # The log names both stamps, as the file has one or the other if the hub is killed half way.
+        rows.connection.executescript(f"PRAGMA application_id = {old}; PRAGMA application_id = {new};")
+        blocked = rows.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        rows.run(f"PRAGMA application_id = {new}")
+        return not blocked
+    return False
 
 
-def read_only(path: Path, patience: float) -> closing[sqlite3.Connection]:
-    # With no log to replay, SQLite needs no files of its own beside it, so this works on a full disk too.
-    mode = "mode=ro" if log_of(path).exists() else "immutable=1"
-    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True, timeout=patience))
+def has_stale_log(path: Path) -> bool:
+    """Return whether the log beside the file was written for another file, or for another state of this one."""
+    log = beside(path, "-wal").read_bytes() if beside(path, "-wal").exists() else b""
+    # See sqlite.org/fileformat.html: 32 bytes, then pages behind 24 bytes each. The stamp is at byte 68 of page 1.
+    frames = range(32, len(log) - 96, 24 + int.from_bytes(log[8:12]))
+    stamps = {int.from_bytes(log[at + 92 : at + 96], signed=True) for at in frames if log[at : at + 4] == b"\0\0\0\1"}
+    if not stamps or not path.exists():
+        return bool(stamps)
+    try:  # SQLite reads the header, because closing the file from Python would drop SQLite's locks on it.
+        with closing(_connect(path, "immutable=1")) as alone:
+            return alone.execute("PRAGMA application_id").fetchone()[0] not in stamps
+    except sqlite3.DatabaseError as error:  # Half way through a checkpoint, a file seems corrupt without its log.
+        return trouble.code_of(error) == sqlite3.SQLITE_NOTADB
 
 
-def decode(stored: bytes, kind: type[_Decoded]) -> _Decoded | None:
-    """Return what the stored JSON holds, or None if it is damaged. The error is dropped, as it may quote a card."""
-    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-        return msgspec.json.decode(stored, type=kind)
-    return None
+def drop_stale_log(path: Path, report: Report) -> None:
+    """Keep SQLite from replaying a log that is not the file's own. This needs the folder's lock."""
+    if has_stale_log(path):
+        kept = set_aside(path, "stale", ("-shm", "-wal"))
+        report(f"{path} was replaced after the hub last ran. The old file's log is set aside as {kept}-wal.")
 
 
-def keep_copy(path: Path, why: str) -> Path:
-    copy = _spare_name(path, why)
-    copy.touch(mode=0o600)
-    try:
-        with read_only(path, 0) as source, closing(sqlite3.connect(copy)) as target:
-            source.backup(target)
-    except sqlite3.Error:
-        copy.unlink()
-        raise
-    return copy
+def set_aside(path: Path, why: str, parts: tuple[str, ...] = ("-shm", "-wal", "")) -> str:
+    """Rename the file and return its new name. The main part moves last, so that a new one never meets an old log."""
+    names = (f"{path.name}.{why}-{time.strftime('%Y%m%d')}-{n}" for n in itertools.count(1))
+    name = next(name for name in names if not any(path.parent.glob(f"{name}*")))
+    for part in parts:
+        with suppress(FileNotFoundError):
+            beside(path, part).rename(path.with_name(name + part))
+    return name
 
 
-def is_damage(error: Exception) -> bool:
-    """Return whether the error means that the file is damaged, and not merely busy or on a full disk."""
-    return code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+def beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
 
 
-def code_of(error: Exception) -> int:
-    """Return SQLite's primary result code, or 0 for any other error."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+def _read_only(path: Path) -> sqlite3.Connection:
+    """Open the file so that SQLite needs no files of its own beside it, unless a log has lost its index."""
+    if not beside(path, "-wal").exists() or has_stale_log(path):
+        return _connect(path, "immutable=1")
+    return _connect(path, f"readonly_shm={int(beside(path, '-shm').exists())}")
 
 
-def _format_of(path: Path, patience: float) -> int | None:
-    """Return the file's format number, or None if it is damaged or belongs to another program."""
-    try:
-        with read_only(path, patience) as connection:
-            found: int = connection.execute("PRAGMA user_version").fetchone()[0]
-            if found > FORMAT:
-                return found
-            if found < 1:  # A hub that was stopped before it wrote anything leaves a file with no tables.
-                return None if connection.execute("SELECT 1 FROM sqlite_master").fetchone() else FORMAT
-            connection.execute("SELECT id, state FROM game LIMIT 0")
-            return found if connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",) else None
-    except (UnicodeError, sqlite3.DatabaseError) as error:
-        if isinstance(error, UnicodeError) or is_damage(error):
-            return None
-        raise
-
-
-def _move_aside(path: Path) -> Path:
-    kept = _spare_name(path, "damaged")
-    for suffix in ("-wal", "-shm", ""):  # The main file moves last, so that a new one never meets an old log.
-        if (part := path.with_name(path.name + suffix)).exists():
-            part.rename(kept.with_name(kept.name + suffix))
-    return kept
-
-
-def _spare_name(path: Path, why: str) -> Path:
-    names = (path.with_name(f"{path.name}.{why}-{time.strftime('%Y%m%d')}-{n}") for n in itertools.count(1))
-    return next(name for name in names if not name.exists())
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&{options}", uri=True, timeout=1, isolation_level=None)
