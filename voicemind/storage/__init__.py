@@ -1,1 +1,1 @@
-"""Keeps the saved table, the history of games and the records in the data folder."""
+"""Keeps the table and every game in the data folder. The shelf and the records are queries over the games' rows."""

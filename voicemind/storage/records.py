@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voicemind.storage import database, trouble
-from voicemind.storage.rows import team_key
-from voicemind.table.names import folded
+from voicemind.storage.rows import name_key, team_key
 from voicemind.table.standing import Standing
 
 
@@ -21,12 +20,12 @@ class Records:
     """It holds no connection between calls, so the `Store` is free to move the file aside."""
 
     def __init__(self, data: Path) -> None:
-        self._data = data
+        self._path = data / database.FILE_NAME
         self._highest: dict[str, int] = {}  # The most levels that each game has been seen to count.
 
     def knows(self, name: str) -> bool:
         """Return whether someone of that name has played here."""
-        return bool(self._ask("SELECT 1 FROM lookup WHERE key = ?", f"player:{folded(name)}"))
+        return bool(self._ask("SELECT 1 FROM games WHERE instr(team, ?)", name_key(name)))
 
     def broken_by(self, standing: Standing) -> Record | None:
         """Return the team's record, if this standing is the first of its game to pass it."""
@@ -38,6 +37,6 @@ class Records:
         return Record(standing.counted, best, standing.outcome == "won") if falls else None
 
     def _ask(self, query: str, *values: str) -> int:
-        with suppress(*trouble.FAULTS), database.reading(database.find(self._data), lambda _damage: None) as rows:
+        with suppress(*trouble.FAULTS), database.reading(self._path, lambda _damage: None) as rows:
             return next((value for (value,) in rows.run(f"{query} LIMIT 1", values)), 0)
         return 0

@@ -1,30 +1,33 @@
 """The rows of the database: one for each game that reached open play, and one for the rest of the table."""
 
-import json
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection
+from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Annotated, NamedTuple, TypeVar
+from itertools import islice
+from typing import Annotated, TypeVar
 
 import msgspec
 
-from voicemind.rules.progress import HouseRule, first_level
 from voicemind.table.names import folded
 from voicemind.table.standing import Standing, standing
-from voicemind.table.state import SavedGame, State
+from voicemind.table.state import LISTED, SavedGame, State
 
-# `lookup` finds a game by a key, in the order of the shelf, so that nothing has to read every game.
 SCHEMA = """
 CREATE TABLE seating (id INTEGER PRIMARY KEY CHECK (id = 1), state BLOB);
-CREATE TABLE games (place INTEGER PRIMARY KEY, id UNIQUE, team, counted, won, turn, saves, summary BLOB, saved BLOB);
-CREATE INDEX games_by_team ON games (team, counted, won);
-CREATE TABLE lookup (key, turn INTEGER, place INTEGER, PRIMARY KEY (key, turn, place)) WITHOUT ROWID;
-CREATE INDEX lookup_by_place ON lookup (place);
-CREATE TABLE damaged (stored BLOB)
+CREATE TABLE games (
+    place INTEGER PRIMARY KEY,  -- Its order in the history. Dates are not used, as a hub may not know the time.
+    id TEXT UNIQUE, team TEXT, counted INTEGER, summary BLOB,
+    turn INTEGER,  -- Its order on the shelf, or NULL if it cannot go on. The last to be on the table has the highest.
+    people TEXT, saved BLOB
+);
+CREATE INDEX games_by_team ON games (team, counted);
+CREATE INDEX games_by_turn ON games (turn, people) WHERE turn NOT NULL
 """
+_NEXT_TURN = "(SELECT ifnull(max(turn), 0) + 1 FROM games WHERE turn NOT NULL)"
+_TOKEN_KEY = "\ntoken {}\n"
 
 Report = Callable[[str], None]
 Stored = TypeVar("Stored")
@@ -34,98 +37,103 @@ class PlayedGame(Standing, frozen=True):
     """A game as the history has it. A new field needs a default, and any other change a new format."""
 
     began: Annotated[float, msgspec.Meta(ge=0, lt=1e11)]  # Unix time.
-    listed: bool = True  # A migrated deal that never opened is on the shelf, but not yet in the history.
-
-
-class Row(NamedTuple):
-    summary: PlayedGame | None = None  # None if it is damaged.
-    saved: SavedGame | None = None  # None once the game is over.
-    place: int | None = None  # Its order in the history. Dates are not used, as a hub may not know the time.
-    turn: int = 0  # Its order on the shelf: the game that was on the table last has the highest.
-    saves: int = 0  # How often it has changed, by which an import tells an earlier state from a later one.
 
 
 class Rows:
     """Reads and writes within the caller's transaction. Everything here may raise `sqlite3.Error`."""
 
     def __init__(self, connection: sqlite3.Connection, report: Report) -> None:
-        self.connection, self.run, self._report = connection, connection.execute, report
+        self.connection, self.run, self.report = connection, connection.execute, report
 
     def begin(self) -> sqlite3.Connection:
         """Begin a transaction, and return the context manager that commits it or rolls it back."""
         return self.run("BEGIN IMMEDIATE").connection
 
     def table(self) -> State | None:
-        """Return the table's row. If it has a team but no game, that team's game is in a row of its own."""
+        """Return the table with its game, but without the shelf."""
         stored = self.run("SELECT state FROM seating").fetchone()
         state = unsealed(stored[0], State) if stored else None
         if stored and state is None:
-            self.give_up(stored[0], "The seats and the table code")
-        return state
+            self.report("The seats and the table code are lost, as what was stored is damaged. No game is affected.")
+        if state is None or state.team is None or state.game:
+            return state
+        if saved := self.saved(state.team.game):
+            return replace(state, game=saved.game, mistake=saved.mistake, ledger=saved.ledger)
+        return without_game(state)
 
-    def put_table(self, stored: bytes) -> None:
-        self.run("REPLACE INTO seating VALUES (1, ?)", (stored,))
+    def update(self, state: State, before: State | None, unsaved: Collection[SavedGame]) -> None:
+        """Write what has changed since `before`, and those games, which may have left the table since."""
+        playing, shelf = state.saved_game(), before.shelf if before else ()
+        if playing and before and not unsaved and _is_plain_move(before, state):  # Most taps. It touches no index.
+            self.run("UPDATE games SET saved = ? WHERE id = ?", (sealed(playing), playing.team.game))
+            return
+        shelved = () if state.shelf is shelf else (saved for saved in reversed(state.shelf) if saved not in shelf)
+        for saved in filter(None, (*unsaved, *shelved, playing)):
+            self.keep(saved)
+        self.put_table(state)
 
-    def get(self, game_id: str) -> Row:
-        return next(self.where("id = ?", game_id), Row())
+    def put_table(self, state: State) -> None:
+        """Write all but the shelf. If the game can go on from a row of its own, the table only points at that row."""
+        state = replace(state, shelf=(), question=None, resumed=False)
+        if state.under_way and state.team and not state.gathering:
+            self.run(f"UPDATE games SET turn = {_NEXT_TURN} WHERE id = ?", (state.team.game,))
+            state = replace(state, game=None, ledger=None, mistake=None)
+        self.run("REPLACE INTO seating VALUES (1, ?)", (sealed(state),))
 
-    def where(self, condition: str, *values: object) -> Iterator[Row]:
-        """Yield the rows that meet the condition, latest first. A damaged position is given up, and its game named."""
-        query = f"SELECT summary, saved, place, turn, saves FROM games WHERE {condition} ORDER BY place DESC"
-        for summary, saved, *order in self.run(query, values).fetchall():
-            row = Row(unsealed(summary, PlayedGame), unsealed(saved, SavedGame), *order)
-            if saved is not None and row.saved is None and self.give_up(saved, named(row.summary)):
-                self.run("UPDATE games SET saved = NULL, saves = 0 WHERE place = ?", (row.place,))
-            yield row
+    def summary(self, game_id: str) -> PlayedGame | None:
+        stored = self.run("SELECT summary FROM games WHERE id = ?", (game_id,)).fetchone()
+        return unsealed(stored[0], PlayedGame) if stored else None
 
-    def unfinished(self, but: Collection[str], name: str | None = None, token: str | None = None) -> Iterator[SavedGame]:
-        """Yield the games that can go on, as `Recall` describes them, but without its limit."""
-        keys = ("shelf", "") if name is token is None else (f"seat:{folded(name or '')}", f"token:{token or ''}")
-        one = "SELECT turn, place FROM lookup WHERE key = ?"
-        for _, place in self.run(f"{one} UNION {one} ORDER BY turn DESC, place DESC", keys):
-            yield from (r.saved for r in self.where("place = ?", place) if r.saved and r.saved.team.game not in but)
+    def saved(self, game_id: str, place: int | None = None) -> SavedGame | None:
+        """Return the game if it can go on. A damaged one is named, and taken off the shelf."""
+        query = "SELECT saved FROM games WHERE (id = ? OR place = ?) AND turn NOT NULL"  # The id too may be damaged.
+        stored = self.run(query, (game_id, place)).fetchone()
+        saved = unsealed(stored[0], SavedGame) if stored else None
+        if stored and saved is None:
+            self.report_lost(game_id)
+            with suppress(sqlite3.Error):  # If the file cannot be written, it is named again next time.
+                self.run("UPDATE games SET turn = NULL WHERE id = ?", (game_id,))
+        return saved
 
-    def next_turn(self) -> int:
-        return max(0, int(self.run("SELECT max(turn) FROM lookup WHERE key = 'shelf'").fetchone()[0] or 0)) + 1
+    def shelf(self, but: Collection[str], name: str | None = None, token: str | None = None) -> list[SavedGame]:
+        """Return the games that can go on, as `Recall` describes them."""
+        whose = "?1 OR instr(people, ?2) OR instr(people, ?3)"
+        query = f"SELECT id, place FROM games WHERE turn NOT NULL AND ({whose}) ORDER BY turn DESC"
+        keys = name is None and token is None, name and name_key(name), token and _TOKEN_KEY.format(token)
+        with closing(self.run(query, [key or None for key in keys])) as found:
+            games = (self.saved(game_id, place) for game_id, place in found)
+            return list(islice((saved for saved in games if saved and saved.team.game not in but), LISTED))
 
-    def keep(self, saved: SavedGame, *, on_table: bool, listed: bool = True) -> None:
-        """Add the game, or bring its row up to date. Only a game that is new or on the table moves up the shelf."""
-        row, position = self.get(saved.team.game), None if saved.game.over else saved
-        began = row.summary.began if row.summary else time.time()
-        listed = (row.summary.listed or (listed and on_table)) if row.summary else listed
-        summary = PlayedGame(**msgspec.structs.asdict(standing(saved)), began=began, listed=listed)
-        turn = self.next_turn() if on_table or row.place is None else row.turn
-        self.put(summary, Row(summary, position, row.place, turn, row.saves + (position != row.saved)))
+    def keep(self, saved: SavedGame) -> None:
+        """Add the game, or bring its row up to date."""
+        earlier = self.summary(saved.team.game)
+        game = PlayedGame(**msgspec.structs.asdict(standing(saved)), began=earlier.began if earlier else time.time())
+        self.put(game, None if saved.game.over else saved)
 
-    def move(self, saved: SavedGame) -> None:
-        """Write a move that leaves the game's standing and its seats as they were. This touches no index."""
-        self.run("UPDATE games SET saved = ?, saves = saves + 1 WHERE id = ?", (sealed(saved), saved.team.game))
+    def put(self, game: PlayedGame, saved: SavedGame | None) -> None:
+        """Write a game's row. One that is there already keeps its order in the history and on the shelf."""
+        self.run(
+            "INSERT INTO games (id, team, counted, summary, people, saved, turn)"
+            f" VALUES (?1, ?2, ?3, ?4, ?5, ?6, CASE WHEN ?6 NOT NULL THEN {_NEXT_TURN} END)"
+            " ON CONFLICT (id) DO UPDATE SET team = ?2, counted = ?3, summary = ?4, people = ?5, saved = ?6,"
+            " turn = CASE WHEN ?6 NOT NULL THEN ifnull(turn, excluded.turn) END",
+            (game.id, team_key(game), game.counted, sealed(game), saved and _people(saved), saved and sealed(saved)),
+        )
 
-    def put(self, game: PlayedGame, row: Row) -> None:
-        team, won = team_key(game) if game.listed else None, game.outcome == "won" and not game.team_changed
-        values = (team, game.counted, won, row.turn, row.saves, sealed(game), row.saved and sealed(row.saved))
-        place = self.run("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (row.place, game.id, *values)).lastrowid
-        keys = {f"player:{folded(name)}" for name in game.players}
-        if row.saved:
-            people = [one for seat in row.saved.seats for one in (seat, seat.owner) if one and not one.bot]
-            keys |= {"shelf", *(f"seat:{folded(one.name)}" for one in people)}
-            keys |= {f"token:{one.token}" for one in people if one.token}
-        self.run("DELETE FROM lookup WHERE place = ?", (place,))
-        self.connection.executemany("INSERT INTO lookup VALUES (?, ?, ?)", [(key, row.turn, place) for key in keys])
-
-    def give_up(self, stored: bytes, what: str) -> bool:
-        """Report the damage, and return whether its bytes are now kept apart, which a read-only file cannot do."""
-        self._report(f"{what} cannot be read, because what was stored is damaged. No other game is affected.")
-        with suppress(sqlite3.OperationalError):
-            return bool(self.run("INSERT INTO damaged VALUES (?)", (stored,)))
-        return False
+    def report_lost(self, game_id: str) -> None:
+        which = "One game"
+        if game := self.summary(game_id):
+            who = ", ".join(game.players) or f"{game.seats} with real cards"
+            began = time.strftime("%Y-%m-%d", time.localtime(game.began))
+            which = f"The game of {who} (begun {began}, {game.cleared} of {game.levels} levels cleared)"
+        self.report(f"{which} is lost, as what was stored is damaged. No other game is affected.")
 
 
-def table_row(state: State) -> bytes:
-    """Return what the table's row holds: all but the shelf, and but a game that can go on from a row of its own."""
-    if state.under_way and state.team and not state.gathering:
-        return sealed(replace(state, shelf=(), question=None, resumed=False, game=None, ledger=None, mistake=None))
-    return sealed(replace(state, shelf=(), question=None, resumed=False))
+def _is_plain_move(before: State, state: State) -> bool:
+    """Return whether the game goes on with the same standing, and the rest of the table is as it was."""
+    old, new = before.game, state.game
+    same_standing = old and new and old.progress == new.progress and not old.over and not new.over
+    return bool(same_standing) and replace(before, game=new, ledger=state.ledger) == state
 
 
 def without_game(state: State) -> State:
@@ -134,18 +142,20 @@ def without_game(state: State) -> State:
     return replace(lobby, group=state.group, given_rules=state.given_rules)
 
 
+def name_key(name: str) -> str:
+    """Return what stands for the name in the columns `team` and `people`. No name has a line break in it."""
+    return f"\nname {folded(name)}\n"
+
+
 def team_key(game: Standing) -> str:
     """Return a key that is equal for exactly those games that compete for one record."""
-    people = sorted(map(folded, game.players))
-    return json.dumps([people, game.bots, game.seats, game.face_down, sorted(game.house_rules)], ensure_ascii=False)
+    people = "".join(sorted(map(name_key, game.players)))
+    return f"{people}{game.bots} {game.seats} {game.face_down} {' '.join(sorted(game.house_rules))}"
 
 
-def named(game: PlayedGame | None) -> str:
-    if game is None:
-        return "One game"
-    level = max(game.cleared + 1, first_level(frozenset(map(HouseRule, game.house_rules))))
-    who = ", ".join(game.players) or f"{game.seats} with real cards"
-    return f"The game of {who} (level {level}, begun {time.strftime('%Y-%m-%d', time.localtime(game.began))})"
+def _people(saved: SavedGame) -> str:
+    people = (one for seat in saved.seats for one in (seat, seat.owner) if one and not one.bot)
+    return "".join(name_key(one.name) + _TOKEN_KEY.format(one.token) for one in people)
 
 
 def sealed(value: object) -> bytes:
@@ -155,8 +165,10 @@ def sealed(value: object) -> bytes:
 
 
 def unsealed(stored: object, kind: type[Stored]) -> Stored | None:
-    whole = isinstance(stored, bytes) and stored[:8] == b"%08x" % zlib.crc32(stored[8:])
-    return decoded(stored[8:], kind) if whole and isinstance(stored, bytes) else None
+    """Return what `sealed` was given, or None if it is damaged."""
+    if isinstance(stored, bytes) and stored[:8] == b"%08x" % zlib.crc32(stored[8:]):
+        return decoded(stored[8:], kind)
+    return None
 
 
 def decoded(text: bytes, kind: type[Stored]) -> Stored | None:

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from voicemind.storage.history import PlayedGame, TeamSummary
+from voicemind.cli.history.listing import TeamSummary
+from voicemind.storage.rows import PlayedGame
 from voicemind.table.names import plain
 
 EXPORT_FORMAT = 1
