@@ -1,20 +1,22 @@
 import json
 import sqlite3
+import time
 from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
-from tests.support.history import standing
-from tests.support.hub import play_level
-from tests.support.table import Party
+from tests.support.history import ids, load, old_folder, save, table
+from tests.support.hub import open_play, play_level
 from voicemind.cli.main import main
-from voicemind.commands import Verb
+from voicemind.rules import HouseRule
 from voicemind.storage import database
-from voicemind.storage.records import Records
 from voicemind.storage.store import Store
-from voicemind.table.state import State
+from voicemind.table.state import Group, Seat, State
 
+LOBBY = State("tiger")
 NOON = 1_800_014_400  # 2027-01-15 12:00 UTC
 
 
@@ -34,32 +36,34 @@ def history(data):
     return run
 
 
-def remember(data, *standings):
-    records = Records(data, pytest.fail, clock=lambda: NOON)
-    for one in standings:
-        records.note(one)
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """The time at which the next game begins."""
+    clock = SimpleNamespace(now=NOON, strftime=time.strftime, localtime=time.localtime)
+    clock.time = lambda: clock.now
+    monkeypatch.setattr("voicemind.storage.rows.time", clock)
+    return clock
 
 
 @pytest.fixture
 def evening(data):
-    remember(
+    save(
         data,
-        standing("a", 4, outcome="lost", lives=0),
-        standing("b", 12, outcome="won", players=("Ben", "Ana")),
-        standing("c", 2, players=("Zelda",), bots=1, face_down=True, house_rules=("one_life",)),
-        standing("d", 3, players=(), seats=3, levels=10, outcome="lost"),
+        table("a", 4, outcome="lost", lives=0),
+        table("b", 12, ("Ben", "Ana"), "won"),
+        table("c", 2, ("Zelda",), bots=1, face_down=True, house_rules=frozenset({HouseRule.ONE_LIFE})),
+        table("d", 3, (), "lost", seats=3, levels=10),
+        LOBBY,
     )
 
 
-def save(data, *states):
-    with closing(Store(data, pytest.fail)) as store:
-        for state in states:
-            store.save(state)
+def listed(history):
+    return [game["id"] for game in json.loads(history("--json"))["games"]]
 
 
-def load(data):
-    with closing(Store(data, pytest.fail)) as store:
-        return store.load()
+def run_sql(data, sql):
+    with closing(sqlite3.connect(data / database.FILE_NAME, isolation_level=None)) as connection:
+        connection.execute(sql)
 
 
 def holding(data, name):
@@ -84,7 +88,7 @@ def test_it_lists_the_games_and_each_teams_best(history, evening):
 
 
 def test_a_long_history_is_cut_short_unless_all_is_asked_for(history, data):
-    remember(data, *(standing(str(game), 1, outcome="lost") for game in range(25)))
+    save(data, *(table(str(game), 1, outcome="lost") for game in range(25)))
     assert "the latest 10 of 25" in history()
     assert [history().count("lost"), history("--all").count("lost")] == [10, 25]
 
@@ -113,7 +117,7 @@ def test_with_no_history_nothing_is_created(history, data):
 
 def test_names_stay_text(history, data):
     names = ("[red]Ana[/]", "\x1b[2J\nBen\u202e", "민준", "'; DROP TABLE history;--")
-    remember(data, standing("a", 1, players=names))
+    save(data, table("a", 1, players=names))
     assert "[red]Ana[/], [2JBen, 민준, '; DROP TABLE history;--\n" in history()
     assert "\\ubbfc\\uc900" in history(charset="cp1252")
     assert json.loads(history("--json", charset="cp1252"))["games"][0]["players"] == list(names)
@@ -134,45 +138,78 @@ def test_a_forgotten_player_is_gone_from_every_file_and_other_teams_stay(history
 
 
 def test_forgetting_a_seated_player_ends_the_saved_game_and_keeps_the_code_and_other_seats(history, data):
-    party = Party("Zelda", "Ben")
-    party.type(Verb.START)
-    save(data, party.table.state)
+    state = replace(table(players=("Zelda", "Ben")), group=Group(frozenset({HouseRule.GENTLE}), ("Zelda", "Ben")))
+    save(data, state)
     assert "and any unfinished game of theirs" in history("--forget", "Zelda", answer="y\n")
     assert not holding(data, "Zelda")
-    again = Party(state=load(data))
-    again.send(None)
-    assert (again.table.state.code, again.game) == ("code", None)
-    assert again.table.state.seats == party.table.state.seats[1:]
+    again = load(data)
+    assert (again.code, again.game, again.shelf, again.seats) == ("tiger", None, (), state.seats[1:])
+    assert again.group == replace(state.group, names=("Ben",))
 
 
-def test_forgetting_a_latecomer_leaves_the_saved_game(history, data):
-    party = Party.playing([10], [20])
-    party.join("Zelda")
-    save(data, party.table.state)
+@pytest.mark.parametrize(
+    "trace",
+    [{"bench": (Seat(7, "Zelda", 7),)}, {"group": Group(frozenset(), ("Zelda",))}],
+    ids=lambda fields: "-".join(fields),
+)
+def test_forgetting_someone_who_is_not_in_the_saved_game_leaves_it(history, data, trace):
+    save(data, replace(table(), **trace))
     history("--forget", "Zelda", "--yes")
-    assert not holding(data, "Zelda") and load(data).game == party.game
+    assert not holding(data, "Zelda") and load(data).saved_game() == table().saved_game()
 
 
-def test_a_name_that_only_an_earlier_save_held_is_scrubbed_too(history, data):
+def test_a_name_that_only_an_earlier_save_held_is_scrubbed_too_under_a_running_hub(history, data):
     with closing(Store(data, pytest.fail)) as store:
-        store.save(Party("Zelda").table.state)
-        store.save(State("code"))
+        store.save(State("tiger", (Seat(1, "Zelda", 1),)))
+        store.save(table())
         assert "Nobody called Zelda" in history("--forget", "Zelda")
-        assert (data / f"{database.FILE_NAME}-wal").stat().st_size == 0
+        assert store.save(table(cleared=3)) is None
+        assert not holding(data, "Zelda")
+    assert load(data) == table(cleared=3)
+
+
+def test_nothing_is_forgotten_while_a_running_hub_would_save_the_name_again(history, data, evening):
+    with closing(Store(data, pytest.fail)):
+        assert "Stop the hub" in history("--forget", "Zelda", "--yes", status=1)
+        assert "Forgot 2 games" in history("--forget", "Ana", "--yes")
+    assert listed(history) == ["d", "c"]
+
+
+def test_forgetting_deletes_damaged_bytes_as_they_may_hold_the_name(history, data):
+    late = replace(table("late"), seats=(*table().seats, Seat(3, "Zelda", 3)))
+    save(data, table("a", players=("Zelda", "Ben"), outcome="lost"), table("b"), late)
+    run_sql(data, "UPDATE games SET summary = 'x' || summary WHERE id = 'a'")
+    run_sql(data, "UPDATE games SET saved = 'x' || saved WHERE id = 'late'")
+    run_sql(data, "UPDATE seating SET state = 'x' || state")
+    history("--forget", "Zelda", "--yes")
     assert not holding(data, "Zelda")
+    assert (listed(history), ids(load(data).shelf)) == (["late", "b"], ["b"])
+
+
+def test_forgetting_works_on_a_file_of_format_1(history, data):
+    old_folder(data, "50d6cdf/shelf")
+    history("--forget", "Cy", "--yes")
+    assert not holding(data, '"Cy"') + holding(data, "name cy") + holding(data, "of-cy")
+    assert len(load(data).shelf) == 2
 
 
 def test_forgetting_everything_leaves_no_name_and_points_out_old_copies(history, data, evening):
-    save(data, Party("Zelda", "Quentin").table.state)
+    save(data, replace(table("e", players=("Zelda", "Quentin")), group=Group(frozenset(), ("Quentin",))))
     (data / "voicemind.db.damaged-20270101-1").touch()
     output = history("--forget-all", "--yes")
-    assert "Forgot 4 games" in output and output.count("may hold names") == 1 and "damaged-20270101-1" in output
+    assert "Forgot 5 games" in output and output.count("may hold names") == 1 and "damaged-20270101-1" in output
     assert not holding(data, "Zelda") + holding(data, "Quentin")
     assert "No games" in history()
 
 
 @pytest.mark.parametrize(
-    "arguments", [("--forget", "Ana", "--forget-all"), ("--forget-all", "--player", "Ana"), ("--forget", " ")]
+    "arguments",
+    [
+        ("--forget", "Ana", "--forget-all"),
+        ("--forget-all", "--player", "Ana"),
+        ("--forget", " "),
+        ("--forget-all", "--import", __file__),
+    ],
 )
 def test_an_unclear_request_forgets_nothing(history, evening, arguments):
     history(*arguments, "--yes", status=2)
@@ -182,19 +219,18 @@ def test_an_unclear_request_forgets_nothing(history, evening, arguments):
 def test_a_damaged_file_is_named_and_left_as_it_is(history, data):
     data.mkdir()
     (data / database.FILE_NAME).write_bytes(b"not a database" * 100)
-    assert "Start the hub once" in history(status=1)
+    assert "The file is damaged" in history(status=1)
     assert [file.read_bytes() for file in data.iterdir()] == [b"not a database" * 100]
 
 
-def test_a_damaged_game_is_left_out_and_counted(history, data, evening):
-    with closing(sqlite3.connect(data / database.FILE_NAME, isolation_level=None)) as connection:
-        connection.execute("UPDATE history SET game = '{}' WHERE id = 'c'")
+def test_a_damaged_game_is_left_out_and_named(history, data, evening):
+    run_sql(data, "UPDATE games SET summary = '{}' WHERE id = 'c'")
     output = history()
-    assert "Ben, Ana" in output and "Left out as damaged: 1 game." in output
+    assert "Ben, Ana" in output and "Left out as damaged: a game of zelda." in output
 
 
 def test_a_real_hub_tells_of_a_record_and_plays_on_while_the_history_is_listed_and_forgotten(history, data, start_hub):
-    remember(data, standing("a", 1, players=("Zelda", "Ben")), standing("b", 1, players=("Quentin", "Ben")))
+    save(data, table("a", 1, ("Zelda", "Ben"), "lost"), table("b", 1, ("Quentin", "Ben"), "lost"), LOBBY)
     hub = start_hub()
     phones = hub.phone("Zelda"), hub.phone("Ben")
     hub.type("start game")
@@ -204,33 +240,110 @@ def test_a_real_hub_tells_of_a_record_and_plays_on_while_the_history_is_listed_a
     assert "unfinished   2 of 12  Zelda, Ben" in history()
     history("--forget", "Quentin", "--yes")
     assert not holding(data, "Quentin")
-    output = history("--forget", "Zelda", answer="y\n", status=1)
-    assert "Stop the hub" in output and "ends the saved game" not in output
+    assert "Stop the hub" in history("--forget", "Zelda", answer="y\n", status=1)
     play_level(*phones)
     assert hub.stop() == 0 and not hub.warnings
-    assert "No games" in history()
+    assert "unfinished   3 of 12  Zelda, Ben" in history()
     history("--forget", "Zelda", "--yes")
     assert not holding(data, "Zelda")
 
 
-def test_forgetting_a_player_takes_their_games_off_the_shelf_and_leaves_the_others(history, data):
-    party = Party("Zelda", "Ben", "Cy")
-    for _ in range(2):
-        for verb in (Verb.START, Verb.QUIT, Verb.YES):
-            party.type(verb)
-        party.drop("Zelda")
-    save(data, party.table.state)
-    history("--forget", "Zelda", "--yes")
-    assert not holding(data, "Zelda") and load(data).shelf == party.table.state.shelf[:1]
+def test_the_history_says_won_when_a_real_hub_is_killed_as_the_win_shows(history, data, start_hub):
+    last = table(cleared=0, levels=1)
+    save(data, replace(last, game=replace(last.game, hands={1: (42,), 2: (60,)})))
+    hub = start_hub()
+    phones = hub.phone(token="token-of-ana"), hub.phone(token="token-of-ben")
+    open_play(*phones)
+    phones[0].send("play", card=42)
+    phones[1].sees(pile=[42])
+    phones[1].send("play", card=60)
+    phones[1].sees(phase="won")
+    hub.kill()
+    assert [game["outcome"] for game in json.loads(history("--json"))["games"]] == ["won"]
 
 
-def test_forgetting_a_player_for_whom_a_bot_stands_in_leaves_no_trace(history, data):
-    party = Party("Zelda", "Ben")
-    party.type(Verb.START)
-    party.all_ready()
-    party.drop("Zelda")
-    party.type(Verb.ADD_BOT)
-    party.type(Verb.YES)
-    save(data, party.table.state)
+@pytest.mark.parametrize("seat", [Seat(3, "Zelda", 3), Seat(3, "Pixel", 4, bot=True, owner=Seat(3, "Zelda", 3))])
+def test_forgetting_takes_a_game_off_the_shelf_in_which_the_player_had_or_lent_a_seat(history, data, seat):
+    save(data, replace(table("a"), seats=(*table().seats, seat)), table("b"), LOBBY)
     history("--forget", "Zelda", "--yes")
-    assert not holding(data, "Zelda")
+    assert not holding(data, "Zelda") and ids(load(data).shelf) == ["b"]
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return tmp_path / "backup" / database.FILE_NAME
+
+
+def test_an_import_adds_games_by_their_dates_and_behind_the_shelf_and_twice_is_harmless(history, data, backup, clock):
+    for folder, game in ((backup.parent, "a"), (data, "b"), (backup.parent, "c"), (data, "d")):
+        clock.now += 1
+        save(folder, table(game))
+    before = backup.read_bytes()
+    assert "2 added, 0 brought up to date, 0 here already" in history("--import", str(backup))
+    assert "0 added, 0 brought up to date, 2 here already" in history("--import", str(backup))
+    state = load(data)
+    assert (listed(history), state.team.game, ids(state.shelf)) == (["d", "c", "b", "a"], "d", ["b", "c", "a"])
+    assert [file.read_bytes() for file in backup.parent.glob("*.db*")] == [before]
+
+
+def test_an_import_takes_the_state_that_has_come_further_but_leaves_the_game_on_the_table(history, data, backup):
+    save(data, table("ended"), table("further"), table("behind", 5), table("damaged", 5), table("on the table"))
+    run_sql(data, "UPDATE games SET saved = 'x' WHERE id = 'damaged'")
+    theirs = table("further", 3), table("behind", 4), table("damaged", 4), table("on the table", 9)
+    save(backup.parent, table("ended", outcome="lost"), *theirs)
+    assert "0 added, 3 brought up to date, 2 here already" in history("--import", str(backup))
+    state = load(data)
+    assert state.game == table().game
+    assert {saved.team.game: saved.game.progress.level for saved in state.shelf} == {
+        "further": 4,
+        "behind": 6,
+        "damaged": 5,
+    }
+
+
+def test_an_import_of_format_1_into_a_new_folder_gives_its_history_and_shelf(history, data, backup):
+    old_folder(backup.parent, "50d6cdf/shelf")
+    before = backup.read_bytes()
+    assert "5 added" in history("--import", str(backup))
+    assert backup.read_bytes() == before
+    original = load(backup.parent)
+    assert load(data).shelf == (original.saved_game(), *original.shelf)
+
+
+def test_a_running_hub_can_recall_what_is_imported_and_saves_on(history, data, backup):
+    save(backup.parent, table("old", players=("Cy", "Dee")))
+    with closing(Store(data, pytest.fail)) as store:
+        store.save(table())
+        history("--import", str(backup))
+        assert (store.save(table(cleared=3)), ids(store.recall((), "Cy"))) == (None, ["old"])
+    assert sorted(listed(history)) == ["a", "old"]
+
+
+def test_an_import_takes_the_games_that_come_before_the_damage(history, backup):
+    save(backup.parent, *(table(f"game-{game}", outcome="lost") for game in range(100)), LOBBY)
+    whole = backup.read_bytes()
+    page = whole.index(b'"id":"game-90"') // 4096 * 4096
+    backup.write_bytes(whole[:page] + b"\xff" * 4096 + whole[page + 4096 :])
+    assert "later games in it cannot be read" in history("--import", str(backup))
+    assert 50 < len(listed(history)) <= 90
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"not a database" * 100, "is not a voicemind.db"),
+        ("CREATE TABLE recipes (name)", "is not a voicemind.db"),
+        ("PRAGMA user_version = 3", "newer voicemind"),
+        (b"", "There are no games in"),
+    ],
+    ids=["junk", "another program's", "newer", "empty"],
+)
+def test_a_bad_file_is_refused_and_nothing_is_created(history, data, backup, content, words):
+    backup.parent.mkdir()
+    backup.write_bytes(content) if isinstance(content, bytes) else run_sql(backup.parent, content)
+    assert words in history("--import", str(backup), status=1)
+    assert not data.exists()
+
+
+def test_a_missing_file_is_refused(history, backup):
+    assert "--import" in history("--import", str(backup), status=2)

@@ -12,26 +12,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.release.recordings import RELEASES
-from tests.support.history import standing
+from tests.support.history import ids, load, save, table
+from voicemind.cli.history import listing
 from voicemind.errors import Problem
-from voicemind.rules import Game, Progress
-from voicemind.storage import trouble
-from voicemind.storage.database import TooNew
-from voicemind.storage.records import Records
+from voicemind.rules import Stage
+from voicemind.rules.ledger import Entry, Report
+from voicemind.storage import database, trouble
 from voicemind.storage.store import Store
 from voicemind.table.events import News
-from voicemind.table.messages import Found
-from voicemind.table.state import Seat, Shelved, State, Team
+from voicemind.table.state import LISTED, Seat, State
 
-posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes or size limits")
-
-
-def table(*hand):
-    return State("tiger", game=Game(Progress(3, 12, 2, 1), {1: hand, 2: (99,)}))
-
-
-SHELF = (Shelved(table(5).game, Team("a", ("Ana",), 0, 2), (Seat(1, "Ana", 1, "token"),)),)
+posix = pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows has no file modes or size limits, and locks open files"
+)
+LOBBY = State("tiger")
 
 
 @pytest.fixture
@@ -47,17 +41,6 @@ def reports():
 @pytest.fixture
 def opened(data, reports):
     return lambda: closing(Store(data, reports.append))
-
-
-def save(opened, *hand):
-    with opened() as store:
-        store.load()
-        assert store.save(table(*hand)) is None
-
-
-def load(opened):
-    with opened() as store:
-        return store.load()
 
 
 def run_sql(path, sql):
@@ -77,28 +60,168 @@ def no_room_on_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def test_a_new_folder_has_no_game(opened, reports):
-    assert load(opened) is None
-    assert reports == []
+def history(data, name="voicemind.db"):
+    with database.reading(data / name, pytest.fail) as rows:
+        return {game.id: game.outcome for game in listing.games(rows)}
 
 
-def test_the_last_save_is_loaded(opened, reports):
-    save(opened, 4, 17)
-    save(opened, 17)
-    assert load(opened) == table(17)
-    assert reports == []
+def shelving(*states, on=LOBBY):
+    return replace(on, shelf=tuple(state.saved_game() for state in states))
+
+
+def killed_after(data, *states):
+    """Save these tables, each given as Python, in a process that is then killed."""
+    script = (
+        "import os, pathlib, sys; from voicemind.storage.store import Store; from tests.support.history import table;"
+        f"store = Store(pathlib.Path(sys.argv[1]), print); store.load(); list(map(store.save, [{', '.join(states)}]));"
+        "os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, data]).returncode == -signal.SIGKILL
+
+
+def spoil(data, old, new):
+    whole = (data / "voicemind.db").read_bytes()
+    assert old in whole
+    (data / "voicemind.db").write_bytes(whole.replace(old, new))
+
+
+def test_a_new_folder_has_no_game(data):
+    assert load(data) is None
+
+
+@pytest.mark.parametrize(
+    "last",
+    [table(hand=(17,)), table(cleared=3), table(outcome="lost"), table(players=()), replace(table(), round=4), LOBBY],
+    ids=["a card", "a level", "the end", "real cards", "the table", "a lobby"],
+)
+def test_the_last_save_is_loaded(data, last):
+    save(data, table(hand=(4, 17)), last)
+    assert replace(load(data), shelf=()) == last
+
+
+def test_a_report_is_saved_in_the_ledger(data):
+    state = table(players=())
+    later = replace(state, ledger=state.ledger.adding(Entry(Report.CARD, 3, 17)))
+    save(data, state, later)
+    assert load(data) == later
+
+
+def test_each_game_that_opened_has_one_row_and_a_deal_that_never_opened_has_none(data):
+    deal = replace(table("deal"), gathering=True)
+    save(data, table("a"), table("a", outcome="lost"), table("b"), table("b", 3), deal)
+    assert (history(data), load(data)) == ({"b": "unfinished", "a": "lost"}, shelving(table("b", 3), on=deal))
+    save(data, LOBBY)
+    assert ids(load(data).shelf) == ["b"]
+
+
+def test_a_loss_that_is_undone_can_go_on(data):
+    save(data, table(), table(outcome="lost"), table(), LOBBY)
+    assert (history(data), ids(load(data).shelf)) == ({"a": "unfinished"}, ["a"])
+
+
+def test_the_game_and_the_table_are_written_together_or_not_at_all(opened, data):
+    with opened() as store:
+        store.save(table())
+        run_sql(data / "voicemind.db", "CREATE TRIGGER t BEFORE INSERT ON seating BEGIN SELECT RAISE(FAIL, 'no'); END")
+        assert store.save(table(outcome="won")) is News.SAVE_FAILED
+    assert (history(data), load(data)) == ({"a": "unfinished"}, table())
+
+
+def test_the_shelf_has_no_limit_and_older_games_are_recalled_by_name_or_token(opened, data):
+    lent = table("lent", players=("Dee", "Eli"))
+    lent = replace(lent, seats=(Seat(1, "Pixel", 7, bot=True, owner=lent.seats[0]), lent.seats[1]))
+    later = [str(game) for game in range(LISTED + 5)]
+    save(data, table("old", 6, ("Zoë", "Cy")), lent, *map(table, later), LOBBY)
+    with opened() as store:
+        listed = ids(store.load().shelf)
+        assert listed == later[::-1][:LISTED]
+        assert ids(store.recall(listed)) == [*later[:5][::-1], "lent", "old"]
+        assert store.recall(listed, name="ZOË") == [table("old", 6, ("Zoë", "Cy")).saved_game()]
+        assert ids(store.recall(listed, name="Dee", token="token-of-cy")) == ["lent", "old"]
+        assert [store.recall((), name) for name in ("Pixel", "Zo", "")] == [[], [], []]
+        assert [store.recall((), token=token) for token in ("", "token-of", "\ud800")] == [[], [], []]
+
+
+def test_a_game_that_is_brought_back_moves_up_the_shelf_and_one_that_is_renamed_does_not(data):
+    renamed = table("b", players=("Ana", "Bo"))
+    save(data, table("a"), table("b"), table("c"), table("a"), shelving(table("a"), table("c"), renamed))
+    assert load(data) == shelving(table("a"), table("c"), renamed)
+    assert list(history(data)) == ["c", "b", "a"]
 
 
 @posix
-def test_a_save_survives_a_kill_and_the_lock_does_not(opened, data, reports):
-    script = (
-        "import os, pathlib, sys; from voicemind.storage.store import Store;"
-        "from tests.storage.test_store import table;"
-        "store = Store(pathlib.Path(sys.argv[1]), print); store.save(table(42)); os.kill(os.getpid(), 9)"
-    )
-    assert subprocess.run([sys.executable, "-c", script, data]).returncode == -signal.SIGKILL
-    assert load(opened) == table(42)
-    assert reports == []
+def test_a_win_is_in_the_history_when_the_hub_is_killed_straight_after_its_save(data):
+    killed_after(data, "table(cleared=11)", "table(cleared=12, outcome='won')")
+    assert history(data) == {"a": "won"}
+    assert load(data).game.stage is Stage.WON
+
+
+@posix
+@pytest.mark.parametrize("copy", [shutil.copy, shutil.copy2, os.replace])
+@pytest.mark.parametrize("kills", [1, 2])
+def test_a_backup_that_is_copied_over_a_killed_hubs_file_gives_the_backups_games(data, tmp_path, reports, copy, kills):
+    save(data, table("backed up"))
+    backup = shutil.copy(data / "voicemind.db", tmp_path)
+    for _ in range(kills):
+        killed_after(data, "table('later')")
+    copy(backup, data / "voicemind.db")
+    assert list(history(data)) == ["backed up"]
+    assert load(data, reports.append) == table("backed up")
+    [report], [log] = reports, data.glob("*stale*-wal")
+    assert log.name in report
+
+
+@posix
+def test_a_folder_that_is_copied_whole_after_a_kill_keeps_its_log(data, tmp_path):
+    killed_after(data, "table(hand=(7, 8))", "table(hand=(8,))")
+    copy = shutil.copytree(data, tmp_path / "copy", copy_function=shutil.copy, ignore=shutil.ignore_patterns("*-shm"))
+    assert load(copy) == table(hand=(8,))
+
+
+@posix
+def test_a_kill_half_way_through_emptying_the_log_loses_nothing(opened, data, tmp_path):
+    with opened() as store, closing(sqlite3.connect(data / "voicemind.db", isolation_level=None)) as other:
+        for game in range(15):
+            store.save(table(str(game)))
+        other.execute("PRAGMA application_id = 77")
+        killed = shutil.copytree(data, tmp_path / "killed")
+        other.execute("PRAGMA wal_checkpoint")
+        with (killed / "voicemind.db").open("r+b") as file:  # Only the first page has been moved.
+            file.write((data / "voicemind.db").read_bytes()[:4096])
+    assert (load(killed).team.game, len(history(killed))) == ("14", 15)
+
+
+@pytest.mark.parametrize("on_table", [False, True])
+def test_one_damaged_character_loses_that_game_only_and_names_it_once(data, reports, on_table):
+    hurt = table("hurt", 6, ("Cy", "Dee"), hand=(77,))
+    save(data, table("a"), hurt, table("b"), hurt if on_table else LOBBY)
+    spoil(data, b"[77]", b"[78]")
+    state = load(data, reports.append)
+    assert (state.code, state.game, ids(state.shelf)) == ("tiger", None, ["b", "a"])
+    assert state.seats == (hurt.seats if on_table else ())
+    save(data, state)
+    assert load(data) == state
+    [report] = reports
+    assert "The game of Cy, Dee" in report and "6 of 12" in report
+
+
+@pytest.mark.parametrize("column", [b"hurt", b"name cy", b"token token-of-cy"])
+def test_a_damaged_character_in_what_a_game_is_found_by_costs_no_game(opened, data, column):
+    save(data, table("a"), table("hurt", 6, ("Cy", "Dee")), LOBBY)
+    whole = (data / "voicemind.db").read_bytes()
+    (data / "voicemind.db").write_bytes(whole.replace(column, column[:-1] + b"x", 1))
+    with opened() as store:
+        assert ids(store.load().shelf) == ["hurt", "a"]
+        assert [store.save(table("hurt", 7, ("Cy", "Dee"))) for _ in range(2)][-1] is None
+    assert load(data) == shelving(table("a"), on=table("hurt", 7, ("Cy", "Dee")))
+
+
+def test_a_damaged_table_costs_no_game(opened, data, reports):
+    save(data, table("a"), table("b"))
+    spoil(data, b"tiger", b"tigex")
+    with opened() as store:
+        assert store.load("lemon") == shelving(table("b"), table("a"), on=State("lemon"))
+    assert "No game is affected" in reports[0]
 
 
 def test_a_second_hub_on_the_same_folder_is_refused(opened):
@@ -115,38 +238,44 @@ def test_a_folder_that_cannot_be_made_is_refused(tmp_path):
 @posix
 def test_only_the_owner_can_read_hands_and_tokens(opened, data):
     with opened() as store:
-        store.save(table(42))
+        store.save(table())
         modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in data.glob("*.db*")}
     assert modes == {"voicemind.db": 0o600, "voicemind.db-wal": 0o600, "voicemind.db-shm": 0o600}
     assert stat.S_IMODE(data.stat().st_mode) == 0o700
 
 
 @posix
-def test_a_full_disk_is_reported_once_and_saving_recovers(opened, reports):
+def test_a_full_disk_is_reported_once_and_the_games_played_meanwhile_are_saved_later(opened, data, reports):
     with opened() as store:
-        assert store.save(table(1, 2, 3)) is None
+        assert store.save(table("a")) is None
         with no_room_on_the_disk():
-            saves = [store.save(table(2, 3)), store.save(table(3))]
-        assert saves == [News.SAVE_FAILED] * 2
-        assert store.save(table(3)) is None
-    assert len(reports) == 2
-    assert "cannot be saved" in reports[0]
-    assert reports[1] == "The game is being saved again."
-    assert load(opened) == table(3)
+            saves = [store.save(state) for state in (table("a", outcome="won"), table("b"), LOBBY)]
+            recalled = store.recall(())
+        assert (saves, recalled) == ([News.SAVE_FAILED] * 3, [])
+        assert store.save(LOBBY) is None
+    assert "cannot be saved" in reports[0] and reports[1:] == ["The game is being saved again."]
+    assert history(data) == {"b": "unfinished", "a": "won"}
 
 
 @posix
-def test_a_game_resumes_on_a_full_disk(opened, data):
-    save(opened, 42)
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_start_on_a_full_disk_gives_the_game(opened, data, killed):
+    killed_after(data, "table('a')", "table('b')") if killed else save(data, table("a"), table("b"))
     with no_room_on_the_disk(), opened() as store:
-        outcome = store.load(), store.save(table())
-    assert outcome == (table(42), News.SAVE_FAILED)
-    assert load(opened) == table(42)
-    assert not list(data.glob("*damaged*"))
+        outcome = store.load(), store.save(table("b", 3)), ids(store.recall(["b"], "Ana"))
+    assert outcome == (shelving(table("a"), on=table("b")), News.SAVE_FAILED, ["a"])
+    assert load(data) == outcome[0]
+
+
+def test_a_start_that_cannot_read_the_file_gives_the_cause_and_no_empty_table(data, monkeypatch):
+    (data / "voicemind.db").mkdir(parents=True)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _path: SimpleNamespace(free=0))
+    with pytest.raises(Problem, match=r"Cannot read the games in .* The disk is full"):
+        load(data)
 
 
 @pytest.mark.parametrize(
-    "spoil",
+    "damage",
     [
         pytest.param(lambda whole: b"not a database " * 100, id="garbage"),
         pytest.param(lambda whole: whole[:5000], id="cut short"),
@@ -154,244 +283,166 @@ def test_a_game_resumes_on_a_full_disk(opened, data):
         pytest.param(lambda whole: whole.replace(b"CREATE TABLE", b"CREATE \xff\xfeBLE"), id="bad schema"),
     ],
 )
-def test_a_damaged_file_is_kept_and_a_new_game_is_saved(opened, data, reports, spoil):
-    save(opened, 42)
-    damaged = spoil((data / "voicemind.db").read_bytes())
+def test_a_damaged_file_is_kept_and_a_new_game_is_saved(data, reports, damage):
+    save(data, table("a"))
+    damaged = damage((data / "voicemind.db").read_bytes())
     (data / "voicemind.db").write_bytes(damaged)
-    assert load(opened) is None
-    save(opened, 7)
-    [kept] = data.glob("*damaged*")
-    assert kept.read_bytes() == damaged
-    assert load(opened) == table(7)
-    [report] = reports
+    assert load(data, reports.append) is None
+    save(data, table("b"))
+    [kept], [report] = data.glob("*damaged*"), reports
+    assert (kept.read_bytes()[100:], load(data)) == (damaged[100:], table("b"))  # Its header may have a new stamp.
     assert kept.name in report
 
 
-def test_each_damaged_file_is_kept_under_its_own_name(opened, data):
+def test_each_damaged_file_is_kept_under_its_own_name(data, reports):
     data.mkdir()
     for junk in (b"first" * 100, b"second" * 100):
         (data / "voicemind.db").write_bytes(junk)
-        save(opened, 7)
+        load(data, reports.append)
     assert {kept.read_bytes()[:5] for kept in data.glob("*damaged*")} == {b"first", b"secon"}
 
 
-def test_another_programs_database_is_kept(opened, data):
+def test_another_programs_database_is_kept(data, reports):
     data.mkdir()
     run_sql(data / "voicemind.db", "CREATE TABLE recipes (name)")
-    save(opened, 7)
-    [kept] = data.glob("*damaged*")
-    assert run_sql(kept, "SELECT name FROM sqlite_master") == [("recipes",)]
+    before = (data / "voicemind.db").read_bytes()
+    assert load(data, reports.append) is None
+    assert [kept.read_bytes() for kept in data.glob("*damaged*")] == [before]
 
 
-def test_an_unreadable_game_is_copied_aside_and_other_tables_stay(opened, data, reports):
-    save(opened, 42)
-    run_sql(data / "voicemind.db", """UPDATE game SET state = '{"hand": "oops"}'""")
-    run_sql(data / "voicemind.db", "CREATE TABLE other AS SELECT 1")
-    save(opened, 7)
-    [kept] = data.glob("*damaged*")
-    assert run_sql(kept, "SELECT state FROM game") == [('{"hand": "oops"}',)]
-    assert run_sql(data / "voicemind.db", "SELECT * FROM other") == [(1,)]
-    assert len(reports) == 1
-
-
-def test_a_newer_file_is_left_as_it_is_and_games_are_saved_beside_it(opened, data, reports):
-    save(opened, 42)
-    run_sql(data / "voicemind.db", "PRAGMA user_version = 2")
+def test_a_newer_file_is_refused_and_left_as_it_is(data):
+    save(data, table())
+    run_sql(data / "voicemind.db", "PRAGMA user_version = 3")
     newer = (data / "voicemind.db").read_bytes()
-    assert load(opened) is None
-    save(opened, 7)
-    assert load(opened) == table(7)
+    with pytest.raises(Problem, match="newer voicemind"):
+        load(data)
     assert (data / "voicemind.db").read_bytes() == newer
-    assert "newer voicemind" in reports[0]
-
-
-def test_a_newer_file_is_known_by_its_log_after_a_kill(opened, data, tmp_path):
-    save(opened, 42)
-    with closing(sqlite3.connect(data / "voicemind.db", isolation_level=None)) as newer:
-        newer.execute("PRAGMA user_version = 2")
-        killed = shutil.copytree(data, tmp_path / "killed", ignore=shutil.ignore_patterns("*-shm"))
-    before = [(killed / name).read_bytes() for name in ("voicemind.db", "voicemind.db-wal")]
-    save(lambda: closing(Store(killed, print)), 7)
-    assert [(killed / name).read_bytes() for name in ("voicemind.db", "voicemind.db-wal")] == before
-
-
-def test_the_shelf_is_saved_with_the_table_and_a_tap_does_not_write_it_again(opened, data):
-    state = replace(table(42), shelf=SHELF)
-    with opened() as store:
-        store.save(state)
-        run_sql(data / "voicemind.db", "CREATE TRIGGER t BEFORE INSERT ON shelf BEGIN SELECT RAISE(ABORT, 'no'); END")
-        assert store.save(replace(state, round=9)) is None
-    assert load(opened) == replace(state, round=9)
-
-
-def test_a_damaged_shelf_is_kept_and_does_not_cost_the_game(opened, data, reports):
-    save(opened, 42)
-    run_sql(data / "voicemind.db", "UPDATE shelf SET state = '[7]'")
-    assert load(opened) == table(42)
-    [kept] = data.glob("*damaged*")
-    assert (run_sql(kept, "SELECT state FROM shelf"), "The shelf in" in reports[0]) == ([("[7]",)], True)
-
-
-def test_a_file_of_release_0_1_opens_and_gains_a_shelf(opened, data, reports):
-    data.mkdir()
-    with closing(sqlite3.connect(data / "voicemind.db")) as connection:
-        connection.executescript((RELEASES[0] / "stored/phones.sql").read_text(encoding="utf-8"))
-    with opened() as store:
-        old = store.load()
-        store.save(replace(old, shelf=SHELF))
-    assert (old.game.hands[2], load(opened), reports) == ((9, 15), replace(old, shelf=SHELF), [])
-
-
-def names_in_history(data):
-    return run_sql(data / "voicemind.db", "SELECT name FROM history_player")
 
 
 @posix
 @pytest.mark.parametrize("pattern", ["*.db", "*.db-wal", "*.db*", "*", "."])
-def test_what_is_deleted_under_a_running_hub_is_written_again_with_its_history(opened, data, tmp_path, pattern):
+def test_what_is_deleted_under_a_running_hub_is_written_again_whole(opened, data, tmp_path, pattern):
     with opened() as store:
-        store.save(state := table(42))
-        Records(data, pytest.fail).note(standing("a", 4))
+        for state in (table("a", outcome="lost"), table("b"), table("c")):
+            store.save(state)
         for path in [data] if pattern == "." else list(data.glob(pattern)):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         assert store.save(state) is None
         killed = shutil.copytree(data, tmp_path / "killed")
         with pytest.raises(Problem, match="Another hub"):
             opened()
-    assert load(lambda: closing(Store(killed, pytest.fail))) == state
-    assert names_in_history(killed) == [("ana",), ("ben",)]
+    assert (load(killed), list(history(killed))) == (shelving(table("b"), on=state), ["c", "b", "a"])
+    assert stat.S_IMODE((data / "voicemind.db").stat().st_mode) == 0o600
 
 
 @posix
-def test_a_file_that_replaces_the_hubs_is_read_before_it_is_written(opened, data, tmp_path):
-    save(lambda: closing(Store(tmp_path / "backup", pytest.fail)), 7)
-    Records(tmp_path / "backup", pytest.fail).note(standing("old", 2, players=("Cy", "Dee")))
+@pytest.mark.parametrize(("copy", "left"), [(os.replace, ["new", "lost"]), (shutil.copy, ["new"])])
+def test_a_file_that_replaces_a_running_hubs_is_kept_for_importing(opened, data, tmp_path, reports, copy, left):
+    save(tmp_path / "backup", table("old"))
     with opened() as store:
-        store.save(table(42))
-        Records(data, pytest.fail).note(standing("new", 4))
-        (tmp_path / "backup/voicemind.db").replace(data / "voicemind.db")
-        assert [store.save(table(43)), store.save(table(43))] == [Found(table(7)), None]
-    assert (load(opened), len(names_in_history(data))) == (table(43), 4)
-    [kept] = data.glob("*found*")
-    assert run_sql(kept, "SELECT count(*) FROM history") == [(1,)]
+        for state in (table("lost", outcome="lost"), table("new")):
+            store.save(state)
+        copy(tmp_path / "backup/voicemind.db", data / "voicemind.db")
+        os.utime(data / "voicemind.db", (0, 0))  # The clock may not have moved since the hub's last write.
+        assert store.save(state) is None
+    [kept] = data.glob("*found-*[0-9]")
+    assert (load(data), list(history(data)), list(history(data, kept.name))) == (state, left, ["old"])
+    assert kept.name in reports[-1] and "--import" in reports[-1]
 
 
 @posix
 @pytest.mark.parametrize("in_place", [False, True])
-@pytest.mark.parametrize("content", [b"", b"not a database " * 1000])
-def test_the_game_outlasts_a_file_that_is_emptied_or_replaced_with_junk(opened, data, content, in_place):
+@pytest.mark.parametrize("name", ["voicemind.db", "voicemind.db-wal"])
+@pytest.mark.parametrize("content", [b"", b"not a database " * 1000], ids=["nothing", "junk"])
+def test_the_game_outlasts_a_file_that_is_emptied_or_replaced_with_junk(opened, data, content, name, in_place):
     with opened() as store:
-        store.save(state := table(42))
+        store.save(state := table())
         if not in_place:
-            (data / "voicemind.db").unlink()
-        (data / "voicemind.db").write_bytes(content)
-        assert store.save(state) is None
-    assert load(opened) == state
+            (data / name).unlink()
+        (data / name).write_bytes(content)
+        os.utime(data / "voicemind.db", (0, 0))
+        assert None in [store.save(state), store.save(state)]
+    assert load(data) == state
 
 
+@pytest.mark.parametrize(
+    "log",
+    [lambda whole: whole[:32], lambda whole: bytes(len(whole)), lambda whole: b""],
+    ids=["only its header", "zeros", "empty"],
+)
 @posix
-def test_a_save_that_could_not_be_read_at_the_start_is_handed_back_and_not_overwritten(opened, data, tmp_path, reports):
-    with opened() as store:
-        store.save(table(42))
-        killed = shutil.copytree(data, tmp_path / "killed")
-    with no_room_on_the_disk():
-        store = Store(killed, reports.append)
-        outcome = store.load(), store.save(State("empty"))
-    with closing(store):
-        assert (*outcome, store.save(State("empty"))) == (None, News.SAVE_FAILED, Found(table(42)))
-    assert "is left as it is" in reports[0]
-    assert load(lambda: closing(Store(killed, print))) == table(42)
+def test_a_log_that_a_kill_or_a_power_cut_has_spoilt_costs_only_what_was_in_it(data, log):
+    save(data, table("a"))
+    killed_after(data, "table('b')")
+    (data / "voicemind.db-wal").write_bytes(log((data / "voicemind.db-wal").read_bytes()))
+    assert (list(history(data)), load(data)) == (["a"], table("a"))
 
 
 def test_a_clean_stop_leaves_all_in_one_file_even_while_another_program_has_it_open(opened, data, tmp_path):
     with opened() as store, closing(sqlite3.connect(data / "voicemind.db")) as other:
-        store.save(table(42))
-        other.execute("SELECT * FROM game").fetchall()
+        store.save(table())
+        other.execute("SELECT * FROM games").fetchall()
         store.close()
         (tmp_path / "copy").mkdir()
         shutil.copy(data / "voicemind.db", tmp_path / "copy")
-    assert load(lambda: closing(Store(tmp_path / "copy", pytest.fail))) == table(42)
+    assert load(tmp_path / "copy") == table()
+
+
+def test_an_idle_moment_outside_open_play_leaves_all_in_one_file(opened, data, tmp_path):
+    (tmp_path / "copy").mkdir()
+    with opened() as store:
+        for _ in range(2):
+            store.save(LOBBY)
+        shutil.copy(data / "voicemind.db", tmp_path / "copy")
+    assert load(tmp_path / "copy") == LOBBY
+
+
+@posix
+def test_a_stop_that_cannot_empty_the_log_says_to_keep_it(opened, data, reports):
+    with opened() as store:
+        store.save(table())
+        with no_room_on_the_disk():
+            store.close()
+    assert (reports[0].endswith("Keep it with voicemind.db."), load(data)) == (True, table())
+
+
+def test_the_log_stays_small_and_emptying_it_is_not_taken_for_a_replacement(opened, data, reports, monkeypatch):
+    with opened() as store:
+        store.save(table())
+        monkeypatch.setattr(database, "writing", pytest.fail)
+        assert {store.save(replace(table(), round=number)) for number in range(1000)} == {None}
+        assert (data / "voicemind.db-wal").stat().st_size < 1000 * 4096
+    assert reports == []
 
 
 def test_a_locked_file_is_not_blamed_on_the_free_space(opened, data, reports, monkeypatch):
     monkeypatch.setattr("voicemind.storage.store.PATIENCE", 0)
     with opened() as store:
-        store.save(table(1))
+        store.save(table())
         with closing(sqlite3.connect(data / "voicemind.db", isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")
-            assert store.save(table(2)) is News.SAVE_FAILED
+            assert store.save(table(cleared=3)) is News.SAVE_FAILED
     assert "Another program has the file locked" in reports[0] and "space" not in reports[0]
     assert "could not be saved" in reports[1]
 
 
-def failure(code):
+def failure(name):
     error = sqlite3.OperationalError("it failed")
-    error.sqlite_errorcode = code
+    error.sqlite_errorname = name
     return error
 
 
 @pytest.mark.parametrize(
     ("error", "free", "advice"),
     [
-        (failure(sqlite3.SQLITE_FULL), 10**9, "The disk is full"),
-        (failure(sqlite3.SQLITE_IOERR_SHMSIZE), 0, "The disk is full"),
-        (failure(sqlite3.SQLITE_IOERR_WRITE), 10**9, "connected and sound"),
-        (failure(sqlite3.SQLITE_READONLY), 10**9, "permission"),
-        (failure(sqlite3.SQLITE_CANTOPEN), 10**9, "the folder is there"),
-        (failure(sqlite3.SQLITE_CORRUPT), 0, "damaged"),
-        (OSError(errno.EROFS, "Read-only file system"), 0, "read-only, as a failing one"),
-        (OSError(errno.EACCES, "Permission denied"), 0, "permission to write"),
-        (OSError(errno.EDQUOT, "Disk quota exceeded"), 10**9, "quota is used up"),
-        (TooNew(), 10**9, "Upgrade"),
+        (failure("SQLITE_FULL"), 10**9, "The disk is full"),
+        (failure("SQLITE_IOERR_SHMSIZE"), 0, "The disk is full"),
+        (failure("SQLITE_IOERR_WRITE"), 10**9, "connected and sound"),
+        (failure("SQLITE_READONLY"), 10**9, "your user may write"),
+        (failure("SQLITE_CORRUPT"), 0, "damaged"),
+        (OSError(errno.EDQUOT, "Disk quota exceeded"), 10**9, "Disk quota exceeded"),
     ],
 )
 def test_the_advice_fits_the_cause(tmp_path, monkeypatch, error, free, advice):
     monkeypatch.setattr(shutil, "disk_usage", lambda _path: SimpleNamespace(free=free))
     assert advice in trouble.explain(error, tmp_path)
-    assert trouble.is_full(error, tmp_path) == (advice == "The disk is full")
-
-
-def test_the_log_stays_small_and_emptying_it_is_not_taken_for_a_replacement(opened, data, monkeypatch):
-    with opened() as store:
-        store.save(table(1))
-        monkeypatch.setattr(store, "_read", pytest.fail)
-        assert {store.save(replace(table(1), round=number)) for number in range(2000)} == {None}
-        assert (data / "voicemind.db-wal").stat().st_size < 1000 * 4096
-
-
-@posix
-def test_a_log_that_is_emptied_does_not_stop_the_saving_for_good(opened, data):
-    with opened() as store:
-        store.save(table(1))
-        (data / "voicemind.db-wal").write_bytes(b"")
-        assert None in [store.save(table(2)), store.save(table(2))]
-    assert load(opened) == table(2)
-
-
-@posix
-def test_a_backup_that_is_copied_over_an_idle_hubs_file_is_read_whole(opened, data, tmp_path):
-    save(lambda: closing(Store(tmp_path / "backup", pytest.fail)), 7)
-    with opened() as store:
-        store.save(state := table(42))
-        store.save(state)
-        os.utime(shutil.copy(tmp_path / "backup/voicemind.db", data), (0, 0))
-        assert store.save(state) == Found(table(7))
-
-
-@posix
-def test_a_folder_that_is_replaced_is_locked_again(opened, data, tmp_path):
-    with opened() as store:
-        store.save(state := table(42))
-        shutil.copytree(data.rename(tmp_path / "moved"), data)
-        store.save(state)
-        with pytest.raises(Problem, match="Another hub"):
-            opened()
-
-
-@posix
-def test_a_stop_that_cannot_empty_the_log_says_to_keep_it(opened, reports):
-    with opened() as store:
-        store.save(table(42))
-        with no_room_on_the_disk():
-            store.close()
-    assert (reports[0].endswith("Keep it with voicemind.db."), load(opened)) == (True, table(42))
