@@ -7,8 +7,8 @@ import argparse
 from collections.abc import Callable
 
 from benchmarks.simulation import Manner, cleared, interval, play
-from voicemind.table.bots.bot import Bot
-from voicemind.table.bots.pace import USUAL, Pace
+from voicemind.table.play.bots.bot import Bot
+from voicemind.table.play.bots.pace import USUAL, Pace
 from voicemind.table.waits import CardWait
 
 FAST, SLOW = 0.5, 1.8

@@ -8,14 +8,15 @@ from statistics import fmean, stdev
 
 from voicemind.commands import Command, Intent, Source, Verb
 from voicemind.rules import HouseRule
-from voicemind.table.bots import shuriken
-from voicemind.table.bots.bot import Bot, Plan
+from voicemind.table.play.bots import shuriken
+from voicemind.table.play.bots.bot import Bot, Plan
 from voicemind.table.events import Probe
-from voicemind.table.live import Options
+from voicemind.table.core import Options
 from voicemind.table.messages import Awake, Join, Message, Welcome
 from voicemind.table.state import State
 from voicemind.table.table import Table
-from voicemind.table.view import Ask, Phase, View
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase, View
 
 ALONE = 2.0  # Seconds a card for someone who alone holds cards.
 
@@ -46,7 +47,7 @@ class Player:
         fresh, self._seen = self._seen != (view.round, view.pile_size), (view.round, view.pile_size)
         if view.phase is Phase.FOCUS:
             self.plan = None if me.ready else (now, Intent(Verb.READY))
-        elif view.question is Ask.SHURIKEN:
+        elif view.question is Subject.SHURIKEN:
             self._voted_on = view.level
             self.plan = None if view.agreed else (now, Intent(Verb.YES))
         elif view.phase is not Phase.PLAYING or not view.hand or len(view.hand) < me.cards:

@@ -1,7 +1,7 @@
 """The table of commands. Taps, speech, typed lines and bots all become the same `Command`.
 
 The socket, the phrases, "help", the page's menu and the rule for late speech all read a command's `Row`. A new command
-needs its row here, its action in `table/actions`, and its words in the language files.
+needs its row here, its needs in `table/permissions.py`, a handler in one of the table's parts, and its words in the language files.
 
 Every moment here is in seconds on the hub's one clock, `time.monotonic` outside tests.
 """
@@ -100,7 +100,7 @@ class Row:
     plural: bool = False  # It also has phrases that speak for the whole table, such as "we're ready".
     reported: bool = False  # With real cards several people may report it, so it has phrases for "another" one.
     wakes: bool = False  # A hub that is asleep hears it, and wakes.
-    of_round: bool = False  # Its meaning depends on the round in which it was said: see `table/late_speech.py`.
+    of_round: bool = False  # Its meaning depends on the round in which it was said: see `table/dialogue/lateness.py`.
 
 
 class Verb(StrEnum):
@@ -220,7 +220,6 @@ class Command:
     began: float
     phone: int | None = None  # Who tapped. The hub cannot tell who spoke, and a watcher has none.
     round: int | None = None  # The round of the view that it was made on.
-    connection: int | None = None  # Which one the tap came on. It tells apart those who have no phone.
     confirmed: bool = False  # The hub has asked about it, and got a yes.
 
     @property

@@ -12,9 +12,9 @@ from voicemind.commands import Command, Intent, Source, Verb
 from voicemind.rules import HouseRule
 from voicemind.storage.database import FILE_NAME
 from voicemind.table.events import Event, News, Notice, Probe, Started
-from voicemind.table.live import Options
+from voicemind.table.core import Options
 from voicemind.table.messages import Answer, Awake, Away, Join, Message, Welcome
-from voicemind.table.saving import CHECK_EVERY
+from voicemind.hub.saving import CHECK_EVERY
 from voicemind.table.state import State
 from voicemind.table.view import View
 

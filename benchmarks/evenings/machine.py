@@ -9,9 +9,9 @@ from random import Random
 
 from voicemind.storage.store import Store
 from voicemind.table.events import Event, News
-from voicemind.table.live import Options
+from voicemind.table.core import Options
 from voicemind.table.messages import Answer, Found, Message
-from voicemind.table.saving import Saver
+from voicemind.hub.saving import Saver
 from voicemind.table.state import State
 from voicemind.table.table import Table
 

@@ -8,7 +8,8 @@ from voicemind.commands import Command, Verb
 from voicemind.rules import Game
 from voicemind.table.messages import Message
 from voicemind.table.state import Seat, State
-from voicemind.table.view import Ask, View
+from voicemind.table.questions import Subject
+from voicemind.table.view import View
 
 NEWER_GAMES = 5
 BOT, NOBODY = "a bot", "nobody"  # In place of a token. A seat is nobody's if its player left while it was shelved.
@@ -100,7 +101,7 @@ class Referee:
         asked = before.question.seats if before.question and verb is Verb.YES else ()
         for seat, right in old.items():
             if seat not in seats and right.holder != BOT:
-                going_on = seat in asked and before.ask is Ask.GO_ON
+                going_on = seat in asked and before.ask is Subject.GO_ON
                 assert right.holder in left or going_on, "A seat was taken away unasked."
         by_name = all(
             _holder(seats[seat]) != right.holder for seat, right in old.items() if seat in seats and right.holder != BOT

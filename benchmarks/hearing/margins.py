@@ -22,10 +22,11 @@ from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.detector import FRAME
 from voicemind.hearing.listener import listen_to
 from voicemind.language.phrases import Phrasebook
-from voicemind.table.view import Ask, Awaited, Phase
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase
 
 # A phrase is heard at the first of these at which the hub would act on it.
-_MOMENTS = (ANY_MOMENT, Context(Phase.ASKING, Ask.SHURIKEN), Context(Phase.LOBBY, offer=Awaited.HOW_MANY))
+_MOMENTS = (ANY_MOMENT, Context(Phase.ASKING, Subject.SHURIKEN), Context(Phase.LOBBY, offer=Subject.HOW_MANY))
 
 
 def variations(speech: Samples, count: int) -> Iterator[Samples]:

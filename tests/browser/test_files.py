@@ -9,7 +9,8 @@ import pytest
 from voicemind import language
 from voicemind.language.wording import Wording
 from voicemind.lines import Cue
-from voicemind.table.view import Ask, Step
+from voicemind.table.questions import Subject
+from voicemind.table.view import Step
 
 PHONE_UI = Path(__file__).parents[2] / "phone_ui"
 FILES = [path for path in PHONE_UI.rglob("*") if path.is_file()]

@@ -38,7 +38,7 @@ def act(party, chance):
         lambda: party.type(chance.choice([Verb.YES, Verb.NO, Verb.START, Verb.WAKE]), together=True): 8,
         lambda: party.type(chance.choice([Verb.READY, Verb.YES])): 6,
         lambda: party.send(Command(guess, Source.TYPED, party.now)): 4,
-        lambda: party.join(chance.choice(NAMES), wait=chance.random() < 0.5): 2,
+        lambda: party.join(chance.choice(NAMES)): 2,
         lambda: party.drop(name): 1,
         lambda: party.come_back(name): 5,
         lambda: party.wait(chance.choice([0.1, 0.3, 3, 30])): 8,

@@ -6,7 +6,7 @@ from random import Random
 from voicemind import rules
 from voicemind.commands import Command, Heard, Intent, Source, SpeechBegan, Verb
 from voicemind.table.events import Notice, Probe
-from voicemind.table.live import Options
+from voicemind.table.core import Options
 from voicemind.table.messages import Awake, Away, Join, Refusal
 from voicemind.table.state import State
 from voicemind.table.table import Table
@@ -56,7 +56,7 @@ class Party:
         return self.table.state.game
 
     def stack(self, game):
-        self.table._live.change(game=game)
+        self.table._core.change(game=game)
 
     def view(self, name=None):
         return self.table.views()[name and self.phone(name)]
@@ -90,8 +90,8 @@ class Party:
     def seated(self):
         return [player.name for player in self.view().players]
 
-    def join(self, name, called=None, wait=False):
-        answer = self.send(Join(name=name, wait=wait))
+    def join(self, name, called=None):
+        answer = self.send(Join(name=name))
         if not isinstance(answer, str):
             self.welcomes[called or name] = answer
         return answer
@@ -105,9 +105,9 @@ class Party:
             self.welcomes[name] = answer
         return answer
 
-    def tap(self, name, verb, number=None, *, round=None, connection=None, **intent):
+    def tap(self, name, verb, number=None, *, round=None, **intent):
         phone = name and self.phone(name)
-        return self.send(Command(Intent(verb, number, **intent), Source.TAP, self.now, phone, round, connection))
+        return self.send(Command(Intent(verb, number, **intent), Source.TAP, self.now, phone, round))
 
     def play(self, name, card):
         return self.tap(name, Verb.CARD, card)
@@ -118,6 +118,10 @@ class Party:
 
     def type(self, verb, number=None, **intent):
         return self.send(Command(Intent(verb, number, **intent), Source.TYPED, self.now))
+
+    def relay(self, verb, number=None, **intent):
+        """As `/say` sends it."""
+        return self.send(Command(Intent(verb, number, **intent), Source.RELAYED, self.now))
 
     def begin_speaking(self):
         self.send(SpeechBegan(self.now))

@@ -1,17 +1,17 @@
-"""A `Party` that is talked to in words, as the hub is: with its reader, its narrator and its invitations."""
+"""A `Party` that is talked to in words, as the hub is: with its reader, its narrator and its own questions."""
 
 from functools import cache
 
 from tests.support.narration import narrator
 from tests.support.speech import MODELS
 from voicemind import language
-from voicemind.commands import Command, Heard, Source
+from voicemind.commands import Command, Heard, Source, Verb
 from voicemind.hearing.comprehension import Comprehension
 from voicemind.hearing.context import Context
 from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.model import ENCODER, load_examples
 from voicemind.lines import Line
-from voicemind.table.messages import Invitation
+from voicemind.table.questions import Question, Subject
 
 
 @cache
@@ -34,7 +34,8 @@ class Talk:
             for line in (beat for beat in self.host.narrate(events, views[None]) if isinstance(beat, Line)):
                 said.append(line.text)
                 if line.invites:
-                    self.party.send(Invitation(line.invites, views[None].round))
+                    subject = Subject.LESSON if line.invites.verb is Verb.TEACH else Subject.NUDGE
+                    self.party.send(Question(subject, line.invites, round=views[None].round))
         return said
 
     def says(self, text, after=1.5):

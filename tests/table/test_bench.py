@@ -24,7 +24,7 @@ def lose(party):
 def test_a_fifth_friend_is_told_of_the_big_table_and_seated_once_it_is_on(started):
     party = Party.dealt([1], [2], [3], [4]) if started else Party(*NAMES[:4])
     talk = Talk(party)
-    party.join("Eli", wait=True)
+    party.join("Eli")
     assert (talk.lines(), party.view("Eli").benched, party.view().crowded_out) == ([FULL], True, ("Eli",))
     talk.says("big table")
     assert (party.seated(), party.view().crowded_out, len(party.view("Eli").hand)) == (list(NAMES[:5]), (), started)
@@ -32,7 +32,7 @@ def test_a_fifth_friend_is_told_of_the_big_table_and_seated_once_it_is_on(starte
 
 def test_a_fifth_friend_is_seated_when_someone_leaves_but_not_when_a_phone_locks():
     party = Party(*NAMES[:4])
-    party.join("Eli", wait=True)
+    party.join("Eli")
     party.drop("Ana")
     assert party.view("Eli").benched
     party.tap("Ben", Verb.LEAVE)
@@ -53,7 +53,7 @@ def test_a_fifth_latecomer_is_promised_nothing_until_the_table_is_big():
 def test_a_seventh_friend_is_not_told_of_a_bigger_table():
     party = Party(*NAMES, house_rules=frozenset({HouseRule.BIG_TABLE}))
     party.forget()
-    party.join("Gus", wait=True)
+    party.join("Gus")
     assert said(party) == ["Even the big table is full, so Gus can only watch until a seat is free."]
 
 

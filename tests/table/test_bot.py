@@ -8,9 +8,10 @@ from tests.support.table import Party
 from voicemind import rules
 from voicemind.commands import Verb
 from voicemind.rules import HouseRule
-from voicemind.table.bots.bot import Bot
-from voicemind.table.bots.pace import Pace
-from voicemind.table.view import Ask, Phase, Step
+from voicemind.table.play.bots.bot import Bot
+from voicemind.table.play.bots.pace import Pace
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase, Step
 from voicemind.table.waits import CardWait
 
 
@@ -29,7 +30,7 @@ def dealt(people, machines, *, priors=(), shurikens=0, face_down=False, lives=5,
 def deal(party, *hands, **progress):
     game = party.game
     hands = dict(zip(game.hands, map(tuple, hands), strict=True))
-    party.table._live.change(game=replace(game, hands=hands, progress=replace(game.progress, **progress)))
+    party.table._core.change(game=replace(game, hands=hands, progress=replace(game.progress, **progress)))
     party.send(None)
 
 
@@ -112,7 +113,7 @@ def test_while_its_card_is_held_it_lays_no_other():
     party.all_ready()
     party.stalled.add("Ana")
     party.wait(13)
-    assert [held.card for held in party.table._live.arbiter.held] == [10]
+    assert [*party.table._core.held] == [10]
 
 
 def test_face_down_it_counts_from_the_start_of_play():
@@ -241,7 +242,7 @@ def test_it_proposes_one_when_a_long_silence_shows_that_the_cards_lie_close():
     party.wait(55)
     assert party.view().phase is Phase.PLAYING
     party.wait(10)
-    assert party.view().question is Ask.SHURIKEN
+    assert party.view().question is Subject.SHURIKEN
 
 
 @pytest.mark.parametrize(

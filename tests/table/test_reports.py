@@ -31,7 +31,7 @@ def playing(*calls, level=3, code="en", start=Verb.START):
 def report(party, who, verb, **intent):
     if who == "voice":
         return party.say(verb, **intent)
-    return party.type(verb, **intent) if who == "typed" else party.tap(None, verb, connection=who, **intent)
+    return party.type(verb, **intent) if who == "typed" else party.tap(None, verb, **intent)
 
 
 def count(party):
@@ -108,7 +108,7 @@ def test_a_tap_made_on_the_old_view_is_stale_and_the_hub_says_that_it_is_counted
     before = party.view().round
     report(party, 1, Verb.MISTAKE)
     talk.lines()
-    assert (party.tap(None, Verb.MISTAKE, connection=2, round=before), talk.lines()) == ("stale", COUNTED)
+    assert (party.tap(None, Verb.MISTAKE, round=before), talk.lines()) == ("stale", COUNTED)
     assert (report(party, 2, Verb.MISTAKE), party.view().lives) == ("already_counted", 3)
 
 
@@ -150,9 +150,9 @@ def test_a_level_with_few_calls_still_counts_if_it_took_time_or_had_a_low_card(c
 def test_another_connection_may_lay_the_last_levels_last_card_at_once():
     party, _ = playing(level=1)
     for card in (5, 20, 30, 60):
-        party.tap(None, Verb.CARD, card, connection=1)
-    party.tap(None, Verb.READY, connection=1)
-    assert (party.tap(None, Verb.CARD, 60, connection=2), party.view().pile) == (None, (60,))
+        party.tap(None, Verb.CARD, card)
+    party.tap(None, Verb.READY)
+    assert (party.tap(None, Verb.CARD, 60), party.view().pile) == (None, (60,))
 
 
 def test_a_mistake_in_a_turned_pile_is_not_counted_again_in_the_next_level():

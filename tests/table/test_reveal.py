@@ -12,7 +12,7 @@ from voicemind.commands import Verb
 from voicemind.lines import Cue, Hush, Line
 from voicemind.table.events import AwaitingQuiet, Standing
 from voicemind.table.messages import Quiet
-from voicemind.table.reveal import CARD, LONGEST_LINE, PAUSE
+from voicemind.table.play.reveal import CARD, LONGEST_LINE, PAUSE
 
 BROKEN = (10, 50, 20, 30, 60, 70)
 VERDICT = ["50 came too soon.", "That costs 1 life. 1 life left."]

@@ -8,7 +8,6 @@ from tests.support.talk import Talk
 from voicemind.commands import Verb
 from voicemind.rules import HouseRule
 from voicemind.table.events import Standing
-from voicemind.table.messages import Found
 
 WEEK = 7 * 24 * 3600
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from voicemind.table import arbiter
+from voicemind.table.play import arbiter
 from voicemind.web import limits
 
 either_kind = pytest.mark.parametrize("probes", [False, True], ids=["ping", "page"])

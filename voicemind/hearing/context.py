@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicemind.commands import Intent, Verb
+from voicemind.hearing.outlook import always_final, might_be_allowed, usually_allowed
 from voicemind.language.understanding.reader import Occasion
 from voicemind.rules.progress import CARDS
-from voicemind.table.actions.outlook import always_final, might_be_allowed, usually_allowed
-from voicemind.table.kinds import calls_follow_pile
-from voicemind.table.view import AMID_GREETINGS, Ask, Awaited, Phase, View
+from voicemind.table.questions import AMID_GREETINGS, Subject
+from voicemind.table.view import Phase, View
 
 _HIGHEST = max(CARDS)
 _TOO_SOON = 0.5  # The share of calls that may be any card above the pile. A card called far too soon is a real move.
@@ -23,27 +23,28 @@ _YES_OR_NO = frozenset({Verb.YES, Verb.NO})
 _RARE = frozenset({Verb.SKIP, Verb.TRY_AGAIN, Verb.BRING_BACK, Verb.FRESH_TABLE, Verb.DEAL_IN, Verb.HOUSE_RULE})
 _ANSWERS = {
     None: frozenset[Verb](),
-    Awaited.SENTENCE: frozenset[Verb](),
-    Awaited.HOW_MANY: frozenset({Verb.CARD, Verb.DECK, Verb.NO}),
+    Subject.SENTENCE: frozenset[Verb](),
+    Subject.HOW_MANY: frozenset({Verb.CARD, Verb.DECK, Verb.NO}),
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
     phase: Phase | None = None  # None allows every command.
-    question: Ask | None = None
+    question: Subject | None = None
     top: int | None = None  # The top of the pile, 0 if it is empty, and None if that is unknown or says nothing.
     cards_left: int | None = None
     real_cards: bool = False
     names: tuple[str, ...] = ()
-    offer: Awaited | None = None
+    offer: Subject | None = None
     rare: frozenset[Verb] = frozenset()
     reading_out: bool = False  # A face-down pile is being called, so the order of the calls is what matters.
 
     @classmethod
     def of(cls, view: View) -> Self:
         """Return what a view tells hearing. It reads no hand, so every client's view gives the same."""
-        telling = calls_follow_pile(view)
+        # Numbers in a focus are discards, in any order. A face-down pile is hidden, or is read out as it was laid.
+        telling = view.phase is Phase.PLAYING and not view.face_down
         return cls(
             phase=view.phase,
             question=view.question,
@@ -96,7 +97,7 @@ class Context:
         same = {verb: Verb.YES for verb in Verb if verb.value == self.question}  # To ask for it again is to say yes.
         same |= {Verb.NEW_GAME: Verb.START} if Verb.START in expected else {}
         return Occasion(
-            expected, (*filter(None, moments), *refereeing, *learning), same, self.names, self.offer is Awaited.SENTENCE
+            expected, (*filter(None, moments), *refereeing, *learning), same, self.names, self.offer is Subject.SENTENCE
         )
 
     def card_odds(self) -> NDArray[np.float64]:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from voicemind.commands import Adjustment, Certainty, Command, Heard, Intent, Source, Verb
+from voicemind.hub.feed import Feed
+from voicemind.hub.runner import Runner
 from voicemind.lines import Beat, Cue, Line
 from voicemind.narration.narrator import Narrator
 from voicemind.speaking.speaker import Speaker
 from voicemind.table.events import AwaitingQuiet, Update
-from voicemind.table.feed import Feed
-from voicemind.table.messages import Invitation, Message, Quiet
-from voicemind.table.runner import Runner
+from voicemind.table.messages import Message, Quiet
+from voicemind.table.questions import Question, Subject
 from voicemind.table.view import Phase
 from voicemind.web.server import Server
 
@@ -41,7 +42,7 @@ class Announcer:
         feed.subscribe(self._on_update)
         runner.then(lambda: feed.then(partial(self._greet, runner.latest)))
 
-    def ask(self, intents: Sequence[Intent]) -> list[str]:
+    def ask(self, intents: Sequence[Intent], source: Source) -> list[str]:
         """Submit the intents as if spoken, and wait for the lines that answer them.
 
         With none, the hub has been named in a sentence that it did not understand.
@@ -50,7 +51,7 @@ class Announcer:
         done = threading.Event()
         began = time.monotonic()
         self.make_way(intents)
-        commands: list[Message] = [Command(intent, Source.TYPED, began) for intent in intents]
+        commands: list[Message] = [Command(intent, source, began) for intent in intents]
         for message in commands or [Heard(began, began, addressed=True)]:
             self._runner.submit(message, lambda _answer: self._collect(lines))
             self._runner.then(lambda: self._collect(None))
@@ -79,7 +80,8 @@ class Announcer:
         beats = self._narrator.narrate(update.events, view)
         for line in beats:
             if isinstance(line, Line) and line.invites:  # Before the line is out, so that no answer can overtake it.
-                self._runner.submit(Invitation(line.invites, view.round))
+                subject = Subject.LESSON if line.invites.verb is Verb.TEACH else Subject.NUDGE
+                self._runner.submit(Question(subject, line.invites, round=view.round))
         if self._speaker and view.phase is Phase.PLAYING:
             self._speaker.set_playing(True)
         self._perform(beats)

@@ -10,13 +10,16 @@ from dataclasses import replace
 from random import Random, SystemRandom
 
 from voicemind import language as languages
+from voicemind.commands import Source
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.hub.announcer import Announcer
 from voicemind.hub.banner import Banner, first_steps
 from voicemind.hub.console import Console, read_typed
-from voicemind.hub.ear import Ear
+from voicemind.hub.feed import Feed
+from voicemind.hub.hearing import Hearing
 from voicemind.hub.options import HubOptions
+from voicemind.hub.runner import Runner
 from voicemind.hub.sound import Sound
 from voicemind.hub.understanding import Understanding
 from voicemind.hub.watchdog import Watchdog
@@ -27,10 +30,8 @@ from voicemind.rules import HouseRule
 from voicemind.rules.progress import fitting
 from voicemind.storage.records import Records
 from voicemind.storage.store import Store
+from voicemind.table.core import Options
 from voicemind.table.events import Update
-from voicemind.table.feed import Feed
-from voicemind.table.live import Options
-from voicemind.table.runner import Runner
 from voicemind.table.state import State
 from voicemind.table.table import Table
 from voicemind.table.view import Phase
@@ -44,7 +45,7 @@ _log = logging.getLogger(__name__)
 
 
 def run(options: HubOptions, chance: Random | None = None) -> None:
-    """Run the hub until Ctrl-C or SIGTERM. `chance` shuffles the cards, and is the system's own unless given."""
+    """Run the hub until Ctrl-C, SIGTERM or the end of its terminal. `chance` shuffles, if not the system's own."""
     stop = threading.Event()
     _stop_on_signals(stop)
     sys.setswitchinterval(0.001)  # A tap passes through several threads, and must not wait 5 ms at each for a busy one.
@@ -55,43 +56,47 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         store = parts.enter_context(closing(Store(options.data, logs.report)))
         logs.start(options.data)
         watchdog = parts.enter_context(closing(Watchdog()))
-        state = store.load() or State(new_code(language))
+        state = store.load(fresh_code := new_code(language)) or State(fresh_code)
         state = replace(state, code=code or state.code)
         logs.hide(state.code)
         _log.info("Recogniser %s, language %s, deck %s", options.recognizer, options.language, options.deck)
 
         console = parts.enter_context(closing(Console()))
-        records = parts.enter_context(closing(Records(options.data, logs.report)))
         feed = parts.enter_context(closing(Feed()))
-        table = Table(state, _table_options(options, language), chance or SystemRandom(), time.monotonic())
+        chance = chance or SystemRandom()
+        table = Table(state, _table_options(options, language), chance, time.monotonic(), recall=store.recall)
         runner = parts.enter_context(closing(Runner(table, store.save)))
         server = parts.enter_context(closing(Server(options.host, options.port)))
         invite = Invite(options.host, server.port, state.code, options.address)
         understanding = parts.enter_context(closing(Understanding(options, language)))
-        ear = Ear(runner, wording)  # Before the server, so that hearing knows of open play before any player does.
-        sound = parts.enter_context(closing(Sound(options, wording, ear, runner.submit)))
+        hearing = Hearing(
+            runner, wording
+        )  # Before the server, so that it knows of open play before any player does.
+        sound = parts.enter_context(closing(Sound(options, wording, hearing, runner.submit)))
 
-        def answer(text: str) -> list[str] | None:
+        def answer(text: str, source: Source) -> list[str] | None:
             """Return the lines that answer a sentence, or None if it was talk."""
             intents, addressed = understanding.typed(text, runner.latest.views[None])
-            return announcer.ask(intents) if intents or addressed else None
+            return announcer.ask(intents, source) if intents or addressed else None
 
         def say(text: str) -> list[str]:
-            return [wording.line("refused.not_understood")] if (lines := answer(text)) is None else lines
+            return (
+                [wording.line("refused.not_understood")] if (lines := answer(text, Source.RELAYED)) is None else lines
+            )
 
         def typed(text: str) -> None:
-            if answer(text) is None and sys.stdin.isatty():
+            if answer(text, Source.TYPED) is None and sys.stdin.isatty():
                 print(wording.line("refused.not_understood"), file=sys.stderr)
 
         phase_log = _PhaseLog()
         feed.subscribe(phase_log.note)
-        feed.subscribe(records.on_update)  # Before the announcer, which tells of a record that has just fallen.
-        announcer = Announcer(runner, feed, Narrator(wording, invite, records), server, console.print, sound.speaker)
+        narrator = Narrator(wording, invite, Records(options.data))
+        announcer = Announcer(runner, feed, narrator, server, console.print, sound.speaker)
         server.start(runner, wording, invite, listening=sound.listening, say=say, render=sound.render_private)
         runner.subscribe(feed.publish)  # After the server, so that views go out first.
         banner = Banner(invite, console.print, first_steps(options, wording, resumed=table.state.under_way))
         runner.start()
-        ear.on_commands = announcer.make_way
+        hearing.on_commands = announcer.make_way
         understanding.start()
         sound.start(understanding)
         read_typed(typed)
@@ -149,6 +154,6 @@ def _stop_on_signals(stop: threading.Event) -> None:
         signal.signal(number, signal.SIG_DFL)  # A second one ends the hub at once.
         stop.set()
 
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
-        if hasattr(signal, name):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name) and (name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN):  # nohup
             signal.signal(getattr(signal, name), on_signal)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from voicemind.audio.sound import Room
 from voicemind.errors import Problem, importing
-from voicemind.hub.ear import Ear
+from voicemind.hub.hearing import Hearing
 from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.hub.understanding import Understanding
@@ -18,11 +18,13 @@ from voicemind.worker import Worker
 
 
 class Sound:
-    def __init__(self, options: HubOptions, wording: Wording, ear: Ear, send: Callable[[Message], None]) -> None:
+    def __init__(
+        self, options: HubOptions, wording: Wording, hearing: Hearing, send: Callable[[Message], None]
+    ) -> None:
         self._options = options
         self._wording = wording
         self._send = send
-        self._ear = ear
+        self._hearing = hearing
         self._lock = threading.Lock()
         self._opened = self._closed = False
         self._room = self._choose_room()
@@ -30,7 +32,7 @@ class Sound:
         self.speaker = None if options.mute else self._any_speaker()
 
     def listening(self) -> bool:
-        return self._ear.ready and self._room is not None and self._room.hearing
+        return self._hearing.ready and self._room is not None and self._room.hearing
 
     def render_private(self, text: str) -> bytes | None:
         """Render a line for one phone that has no voice of its own. Even a muted hub does this."""
@@ -43,7 +45,7 @@ class Sound:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            for part in (self._room, self._ear, self._speaker):
+            for part in (self._room, self._hearing, self._speaker):
                 if part is not None:
                     part.close()
 
@@ -75,7 +77,7 @@ class Sound:
         if not deaf:
             from voicemind.hearing.echo.filter import EchoFilter
 
-            hear = EchoFilter(self._ear.feed).hear  # It learns the room from the greeting, while the model loads.
+            hear = EchoFilter(self._hearing.feed).hear  # It learns the room from the greeting, while the model loads.
         with self._lock:
             if self._closed:
                 return
@@ -94,11 +96,11 @@ class Sound:
 
         options = self._options
         phrasebook, comprehension = understanding.parts()
-        self._ear.understand = comprehension.spoken
+        self._hearing.understand = comprehension.spoken
         for recognizer in recognizers(
             options.recognizer, phrasebook, models=options.models, data=options.data, model=options.model, report=report
         ):
-            self._ear.hear_with(recognizer)
+            self._hearing.hear_with(recognizer)
 
     def _microphone_changed(self, hearing: bool) -> None:
         self._send(Notice(News.MICROPHONE_BACK if hearing else News.MICROPHONE_LOST))

@@ -9,7 +9,8 @@ from voicemind.language.meanings import name_of
 from voicemind.language.wording import Wording
 from voicemind.lines import Line, Manner
 from voicemind.narration.kinds import lines_of
-from voicemind.table.view import Ask, Phase, View
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase, View
 
 MOST_SUGGESTIONS = 7
 _MARKS = {".": "dot", ":": "colon", "-": "dash"}
@@ -53,7 +54,7 @@ class Answers:
     def phrase_for(self, verb: Verb, view: View) -> str:
         """Return what to say for the command at this table, where several phones need the plural."""
         several = sum(not player.bot for player in lines_of(view).dealt_in(view)) > 1
-        if several and (verb is Verb.READY or (verb is Verb.YES and view.question is Ask.SHURIKEN)):
+        if several and (verb is Verb.READY or (verb is Verb.YES and view.question is Subject.SHURIKEN)):
             return self._words.suggestion(f"{verb}_together")
         if verb is Verb.START and view.phase in (Phase.WON, Phase.LOST):
             return self._words.suggestion("play_again")
@@ -61,9 +62,15 @@ class Answers:
 
     def phrase_of(self, intent: Intent, view: View) -> str:
         """Return what to say for the command, with its topic or its number."""
+        if intent.verb is Verb.SET:
+            return self._words.line("dialogue.phrase.set", figure=self.figure(intent))
         if intent.verb is Verb.DECK or intent.number:
             return self._words.line(f"dialogue.phrase.{intent.verb}", count=intent.number)
         return self._words.suggestion(name_of(intent)) if intent.topic else self.phrase_for(intent.verb, view)
+
+    def figure(self, intent: Intent) -> str:
+        """Return the figure that a `set` command names, such as "4 lives"."""
+        return self._words.count(str(intent.topic), intent.number or 0)
 
     def help(self, view: View) -> str:
         can = view.can_say
@@ -81,9 +88,11 @@ class Answers:
         return self._words.line("answer.help", phrases=phrases)
 
     def question(self, view: View) -> str:
-        if view.question is Ask.SKIPPED and int(view.about[0]) > max(view.pile, default=0):
+        if view.question is Subject.SKIPPED and int(view.about[0]) > max(view.pile, default=0):
             return self._words.line("question.skipped_unseen", about=view.about[0])
-        if view.question is not Ask.SHURIKEN:
+        if view.question is Subject.CLAIM and not any(one.connected and not one.bot for one in view.players):
+            return self._words.line("question.claim_alone", about=view.about[0])
+        if view.question is not Subject.SHURIKEN:
             return self._words.line(f"question.{view.question}", about=self._words.listing(view.about or [""]))
         return self._words.line(lines_of(view).proposed, yes=self.phrase_for(Verb.YES, view))
 

@@ -10,7 +10,7 @@ from voicemind.narration.answers import Answers
 from voicemind.narration.kinds import lines_of
 from voicemind.rules import HouseRule, How, Played
 from voicemind.rules.events import Discarded
-from voicemind.table.events import OutOfOrder, Turning
+from voicemind.table.events import Corrected, OutOfOrder, Recounted, Turning
 from voicemind.table.view import Phase, PlayerView, View
 
 MOST_READ_OUT = 3  # Of one hand's skipped cards. The caption lists them all.
@@ -57,6 +57,13 @@ class Commentary:
         if isinstance(event, OutOfOrder):
             return cut_in(Cue.TOO_SOON, self._line("turned.below", card=event.card, early=event.early))
         return [Cue.CARD, Line(str(event.card), Manner.NUMBER)] if event.card else [self._line("turned.opening")]
+
+    def on_edit(self, event: Corrected | Recounted, view: View) -> list[Beat]:
+        if isinstance(event, Corrected):
+            return [Cue.CARD, self._line("game.corrected", card=event.card, wrong=event.wrong)]
+        if event.players:
+            return [self._line("game.recounted_players", players=view.deck)]
+        return [self._line("game.recounted", level=view.level, **self._answers.supplies(view))]
 
     def started(self, view: View) -> Iterator[Line]:
         words, kind = self._words, lines_of(view)
@@ -129,8 +136,10 @@ class Commentary:
 
     def turned(self, event: rules.TurnedOver) -> Iterator[Beat]:
         early = [one for one in event.level.played if one.how is How.MISTAKE]
+        if event.uncalled:
+            yield self._line("turned.uncalled", count=event.uncalled)
         if not early:
-            yield self._line("turned.in_order")
+            yield from [] if event.uncalled else [self._line("turned.in_order")]
             return
         yield Cue.MISTAKE
         yield self._line("turned.too_soon", cards=self._cards(early))

@@ -10,7 +10,7 @@ from voicemind.language.wording import Wording
 from voicemind.lines import Line
 from voicemind.narration.commentary import Commentary
 from voicemind.rules.events import Discarded
-from voicemind.table.events import Event, Notice
+from voicemind.table.events import Corrected, Event, Notice
 from voicemind.table.view import Phase, View
 
 _PLAIN = {rules.Paused: "paused", rules.Proposed: "proposed", rules.Declined: "declined"}
@@ -38,6 +38,8 @@ class Happenings:
                 return self._line("laid" if card else "face_down", card=card)
             case Discarded(card):
                 return self._line("discarded", card=card)
+            case Corrected(card, wrong):
+                return self._words.line("game.corrected", card=card, wrong=wrong)
             case rules.Dealt(level):
                 return self._line("dealt", level=level)
             case rules.Mistake():

@@ -9,12 +9,12 @@ from voicemind.lines import Beat, Cue, Hush, Line, Manner, cut_in
 from voicemind.narration import lesson, recap, rulebook
 from voicemind.narration.answers import Answers, Directions
 from voicemind.narration.commentary import Commentary
-from voicemind.narration.dialogue import Dialogue
 from voicemind.narration.happenings import Happenings
 from voicemind.narration.kinds import lines_of
+from voicemind.narration.prompts import Prompts
 from voicemind.storage.records import Record, Records
 from voicemind.table.events import (
-    Asked,
+    Corrected,
     Counted,
     CountedAlready,
     CutShort,
@@ -28,14 +28,16 @@ from voicemind.table.events import (
     Obeyed,
     OutOfOrder,
     PutAside,
+    Recounted,
     Requested,
     RulesChanged,
-    Standing,
     Started,
     Taught,
     Tried,
     Turning,
 )
+from voicemind.table.questions import Question
+from voicemind.table.standing import Standing
 from voicemind.table.view import Phase, View
 
 _STOPS_PLAY = {
@@ -51,6 +53,7 @@ _STOPS_PLAY = {
     News.SEAT_GIVEN_BACK,
 }
 _CAN_WAIT = {News.BENCHED, News.TABLE_FULL, News.NO_CHAIR, News.RENAMED, News.SAVE_MENDED}  # Until play stops.
+_OF_HEARING = {News.MICROPHONE_LOST, News.MICROPHONE_BACK, News.HEARING_FAILED, News.HEARING_BACK}
 _ASIDES = {News.SEATED, News.BACK, News.CARRY_ON, News.TURNING}
 
 
@@ -59,7 +62,7 @@ class Narrator:
         self._words = wording
         self._answers = Answers(wording, directions)
         self._commentary = Commentary(wording, self._answers)
-        self._dialogue = Dialogue(wording, self._answers)
+        self._prompts = Prompts(wording, self._answers)
         self._happenings = Happenings(wording, self._commentary)
         self._records = records
         self._last_said: list[Line] = []
@@ -123,10 +126,10 @@ class Narrator:
                 yield Line(text, Manner.EXPLANATION if view.phase is Phase.PLAYING else Manner.NEWS)
             case Requested():
                 yield from self._answer(event, view)
-            case Hint() | Guessed() | Counted() | CountedAlready() | Nudged():
-                yield from self._dialogue.on(event, view)
-            case Asked() if view.question:
-                yield from cut_in(Cue.VOTE, Line(self._answers.question(view)))
+            case Question() | Hint() | Guessed() | Counted() | CountedAlready() | Nudged():
+                yield from self._prompts.on(event, view)
+            case Corrected() | Recounted():
+                yield from self._commentary.on_edit(event, view)
             case RulesChanged():
                 yield from self._rules_changed(event)
             case Taught() | Tried():
@@ -167,7 +170,7 @@ class Narrator:
 
     def _notice(self, notice: Notice, view: View) -> Iterator[Beat]:
         news, names = notice.news, notice.names or ("",)
-        if view.asleep and news in (News.MICROPHONE_LOST, News.MICROPHONE_BACK):
+        if view.asleep and news in _OF_HEARING:
             return
         if news in _STOPS_PLAY:
             yield from cut_in(Cue.PAUSE)

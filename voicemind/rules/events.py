@@ -86,6 +86,7 @@ class Discarded:
     card: int
 
 
+Ending = TurnedOver | Completed | Dealt | Won | Lost  # What the end of a level brings.
 Event = (
     Dealt
     | Opened

@@ -71,6 +71,7 @@ class RealCards:
     """What a referee keeps in mind in place of the hands."""
 
     discarding: How | None = None  # Numbers called in this focus are discards of this kind.
+    opened: bool = False  # Play has been open in this level, so its cards have been dealt.
     turning: bool = False  # The face-down pile is being called out.
     confessed: int = 0  # Lives that this level has cost by the word "mistake".
     top_paid: bool = False  # No card has been laid on the face-up pile since it cost a life.

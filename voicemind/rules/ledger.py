@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
 
-from voicemind.rules.events import Discarded, Event, Laid, Mistake, Thrown
+from voicemind.rules.events import Dealt, Discarded, Event, Laid, Mistake, Thrown
 from voicemind.rules.game import Game, How, Played, RealCards, Refused, Stage
 from voicemind.rules.levels import Outcome, deal, end_level, go_on, in_focus, new_game, pile_cost
 from voicemind.rules.progress import HouseRule, most_players
@@ -106,7 +106,8 @@ def enter(game: Game, entry: Entry) -> Outcome:
             return _confess(game, real) if game.progress.face_down else _skip(game, real, card)
         case Report.SHURIKEN if game.progress.shurikens:
             progress = replace(game.progress, shurikens=game.progress.shurikens - 1)
-            return replace(in_focus(game), progress=progress, real=replace(real, discarding=How.SHURIKEN)), (Thrown(()),)
+            real = replace(real, discarding=How.SHURIKEN)
+            return replace(in_focus(game), progress=progress, real=real), (Thrown(()),)
         case Report.LEVEL_COMPLETE:
             return end_level(game, _NO_DEAL)
         case Report.TURN_OVER:
@@ -174,14 +175,17 @@ def _overrule(game: Game, figure: Report, value: int) -> Outcome:
     progress = game.progress
     if figure is Report.LEVEL:
         past = tuple(level for level in game.past if level.number < value)
-        return deal(replace(game, progress=replace(progress, level=value, lives=progress.lives or 1), past=past), _NO_DEAL), ()
+        progress = replace(progress, level=value, lives=progress.lives or 1)
+        return deal(replace(game, progress=progress, past=past), _NO_DEAL), (Dealt(value),)
     if figure is Report.SHURIKENS:
         return replace(game, progress=replace(progress, shurikens=value)), ()
     if figure is Report.PLAYERS:
         if game.over:
             return game, ()
         if progress == begin(len(game.hands), progress.house_rules).progress and not game.played:
-            return begin(value, progress.house_rules), ()  # Nothing has happened yet, so the game begins as for so many.
+            return begin(
+                value, progress.house_rules
+            ), ()  # Nothing has happened yet, so the game begins as for so many.
         return go_on(replace(game, hands=dict.fromkeys(range(1, value + 1), ())), _NO_DEAL)
     game = replace(game, progress=replace(progress, lives=value))
     if game.stage is not Stage.LOST or game.real is None:

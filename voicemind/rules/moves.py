@@ -96,7 +96,7 @@ def _open(game: Game) -> Outcome:
     game.require(Stage.FOCUS)
     if game.ready != game.hands.keys():
         raise Refused("not_ready")
-    real = game.real and replace(game.real, discarding=None)
+    real = game.real and replace(game.real, discarding=None, opened=True)
     return replace(game, stage=Stage.PLAYING, real=real), (Opened(),)
 
 
@@ -161,7 +161,6 @@ def _vote(game: Game, move: Agree | Decline, chance: Random) -> Outcome:
         progress=replace(game.progress, shurikens=game.progress.shurikens - 1),
         hands={seat: hand[1:] for seat, hand in game.hands.items()},
         played=(*game.played, *discards),
-        real=game.real and replace(game.real, discarding=How.SHURIKEN),
     )
     return go_on(game, chance, Thrown(discards))
 

@@ -1,1 +1,1 @@
-"""The one live table: seats, close calls, bots, the saved game."""
+"""The one live table. `table.py` joins four parts, which meet only in `core.py`: play, seats, referee and dialogue."""

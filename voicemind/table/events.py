@@ -28,6 +28,7 @@ class News(StrEnum):
     AWAY = "away"
     BACK = "back"
     LEFT = "left"
+    LEFT_OUT = "left_out"  # Of a game that began while their phone was away.
     SEAT_PASSED = "seat_passed"
     SEAT_GIVEN_BACK = "seat_given_back"
     BOT_ADDED = "bot_added"
@@ -39,6 +40,7 @@ class News(StrEnum):
     SLOW_PHONE = "slow_phone"  # Held cards went back, because a phone did not answer.
     UNCLEAR_CALL = "unclear_call"  # Held cards went back, or "say again" came twice.
     UNDONE = "undone"
+    STRUCK = "struck"
     DEALT_AGAIN = "dealt_again"
     RESUMED = "resumed"
     BROUGHT_BACK = "brought_back"
@@ -58,6 +60,8 @@ class News(StrEnum):
     SAVE_MENDED = "save_mended"
     MICROPHONE_LOST = "microphone_lost"
     MICROPHONE_BACK = "microphone_back"
+    HEARING_FAILED = "hearing_failed"  # The recogniser keeps raising.
+    HEARING_BACK = "hearing_back"
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +162,19 @@ class CountedAlready:
 
 
 @dataclass(frozen=True, slots=True)
+class Corrected:
+    card: int
+    wrong: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recounted:
+    """An edit of the ledger has changed the figures, which the view has. `players` if it was their number."""
+
+    players: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Nudged:
     """The table has waited long: for a start, or for this one person."""
 
@@ -197,7 +214,7 @@ class Tried:
 
 
 Reply = Requested | Hint | Guessed | Obeyed | Counted | CountedAlready
-Change = Started | PutAside | RulesChanged | Taught | Tried | Standing
+Change = Started | PutAside | RulesChanged | Taught | Tried | Standing | Corrected | Recounted
 Theatre = AwaitingQuiet | Hushed | Turning | OutOfOrder | CutShort
 Event = rules.Event | Notice | Theatre | Probe | Question | Reply | Nudged | Change
 

@@ -3,11 +3,12 @@
 A *phone* is a number that stands for whoever holds one token. It is not the seat's id: a seat can pass to a new phone.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from voicemind.commands import Command, Heard, Intent, SpeechBegan
+from voicemind.commands import Command, Heard, SpeechBegan
 from voicemind.table.events import Notice
-from voicemind.table.state import State
+from voicemind.table.questions import Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,14 +17,6 @@ class Join:
 
     name: str | None = None
     token: str | None = field(default=None, repr=False)
-    wait: bool = False  # A full table means the bench, and not a refusal.
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    """A saved table has turned up that the hub did not start from."""
-
-    state: State
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,16 +41,8 @@ class Quiet:
     id: int
 
 
-@dataclass(frozen=True, slots=True)
-class Invitation:
-    """The narrator is asking a question of its own, to which a spoken yes means this."""
-
-    intent: Intent
-    round: int
-
-
-# The table passes a notice on as it is.
-Message = Command | SpeechBegan | Heard | Join | Found | Away | Awake | Quiet | Invitation | Notice
+# A question is one that the narrator is putting. The table passes a notice on as it is.
+Message = Command | SpeechBegan | Heard | Join | Away | Awake | Quiet | Question | Notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,3 +59,4 @@ class Refusal:
 
 
 Answer = Welcome | Refusal | None
+Answerer = Callable[[Answer], None]

@@ -59,6 +59,7 @@ class Question:
     yes: Intent  # What a yes does.
     about: tuple[str, ...] = ()  # The names, or the card, that it speaks of.
     asker: int | None = None  # The phone whose tap or name brought it about.
+    no: Intent | None = None  # What a no does, besides ending it.
     round: int | None = None  # For one that the narrator has put: the round that it was looking at.
 
 

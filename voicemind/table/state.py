@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from voicemind.rules import Game, HouseRule, Mistake, Stage
-from voicemind.rules.ledger import Ledger
+from voicemind.rules.ledger import Entry, Ledger
 from voicemind.table.questions import VOTE, Question, Subject
 from voicemind.table.view import Phase, Step
 
@@ -118,7 +118,7 @@ class State:
     resumed: bool = False  # The table is as the save, the shelf or a long absence left it: nobody has played on.
 
     def saved_game(self) -> SavedGame | None:
-        """Return the game on the table as its row holds it. A lesson has none, nor has a deal whose play never opened."""
+        """Return the game on the table as its row holds it. A lesson has none, nor has a deal that never opened."""
         if self.game is None or self.team is None or self.gathering:
             return None
         seats = () if self.ledger else self.seats
@@ -137,6 +137,16 @@ class State:
 
     def benched(self, phone: int | None) -> Seat | None:
         return next((seat for seat in self.bench if seat.phone == phone), None)
+
+    def joined(self, phone: int | None) -> Seat | None:
+        return self.seat_of(phone) or self.benched(phone)
+
+    def open_entries(self) -> dict[int, Entry]:
+        """Return the ledger's entries that can be edited, by place: the last level's, until the next one opens."""
+        if not (self.ledger and self.ledger.entries and self.game):
+            return {}
+        moved_on = self.game.stage is Stage.PLAYING and self.ledger.entries[-1].level != self.game.progress.level
+        return {} if moved_on else self.ledger.latest_level()
 
     @property
     def under_way(self) -> bool:

@@ -1,20 +1,17 @@
 """Sends messages to one open socket, and remembers which phone is behind it."""
 
 import time
-from itertools import count
 
 from voicemind.language.wording import Wording
 from voicemind.table.view import View
 from voicemind.web.protocol import encode, refusal
 from voicemind.web.wire import Wire
 
-_numbers = count(1)
 
 
 class Client:
     def __init__(self, wire: Wire, wording: Wording) -> None:
         self.wire = wire
-        self.number = next(_numbers)
         self.phone: int | None = None
         self.answers_probes = False
         self.acted = time.monotonic()  # When it last connected, joined or tapped.

@@ -5,18 +5,18 @@ import time
 
 from voicemind.commands import Command, Source
 from voicemind.table.messages import Answer, Awake, Join, Refusal
-from voicemind.table.runner import Runner
 from voicemind.web import limits
 from voicemind.web.client import Client
 from voicemind.web.private_speech import PrivateSpeech
 from voicemind.web.protocol import Heartbeat, Joining, ProbeAnswer, Request, Speak, Tap, Unreadable, parse
 from voicemind.web.rate_limit import RateLimit
 from voicemind.web.roster import TABLE_WAIT, Roster
+from voicemind.web.table_link import TableLink
 from voicemind.web.wire import Arrival, Control, Lull, Text, TooBig
 
 
 class Conversation:
-    def __init__(self, client: Client, roster: Roster, runner: Runner, speech: PrivateSpeech) -> None:
+    def __init__(self, client: Client, roster: Roster, runner: TableLink, speech: PrivateSpeech) -> None:
         self._client = client
         self._roster = roster
         self._runner = runner
@@ -64,10 +64,10 @@ class Conversation:
                 self._tap(request, now)
             case Joining(token=None) if self._roster.has_place(self._client):
                 self._client.refuse("already_joined", "join")
-            case Joining(name, token, probes, wait):
+            case Joining(name, token, probes):
                 self._client.answers_probes = probes
                 self._client.acted = now
-                self._roster.join(self._client, Join(name, token, wait))
+                self._roster.join(self._client, Join(name, token))
             case ProbeAnswer(probe):
                 self._awake(probe)
             case Heartbeat():
@@ -89,7 +89,7 @@ class Conversation:
 
         self._client.acted = now
         self._answered.clear()
-        command = Command(tap.intent, Source.TAP, now, self._client.phone, tap.round, self._client.number)
+        command = Command(tap.intent, Source.TAP, now, self._client.phone, tap.round)
         self._runner.submit(command, answer)
 
     def _awake(self, probe: int) -> None:

@@ -5,15 +5,15 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from voicemind.commands import Intent, Verb
+from voicemind.commands import Figure, Intent, Verb
 from voicemind.language.wording import Wording
-from voicemind.table.state import SHELF_SIZE
 from voicemind.web import limits
 
 VERBS = {verb.message_type: verb for verb in Verb}
 
 _Decoded = TypeVar("_Decoded")
 _Count = Annotated[int, Meta(ge=0, lt=2**53)]
+_Card = Annotated[int, Meta(ge=1, le=100)]
 
 
 class _Head(Struct):
@@ -24,20 +24,20 @@ class _CommandFields(_Head):
     """Every field that a command may have. Others are ignored, so that newer clients work."""
 
     round: _Count | None = None
-    card: Annotated[int, Meta(ge=1, le=100)] | None = None
+    card: _Card | None = None
     players: _Count | None = None
     seat: _Count | None = None
     count: Annotated[int, Meta(ge=1, le=100)] | None = None
     topic: str | None = None
     on: bool | UnsetType = UNSET
-    another: object = None  # Release 0.1 ignored it, so no value is refused.
-
-
-class _NewerFields(_CommandFields):
-    """Release 0.1 ignored these, so they are read only for a command that takes one."""
-
-    game: Annotated[int, Meta(ge=1, le=SHELF_SIZE)] | None = None
+    another: bool = False
     name: str | None = None
+    game: Annotated[int, Meta(ge=1, lt=2**53)] | None = None
+    entry: _Count | None = None
+    wrong: _Card | None = None
+    lives: _Count | None = None
+    shurikens: _Count | None = None
+    level: _Count | None = None
 
 
 class Request(Struct, frozen=True):
@@ -55,7 +55,6 @@ class Joining(Request, frozen=True, tag="join"):
     name: str | None = None
     token: str | None = None
     probes: bool = False  # It answers `probe` messages itself, which proves more than its browser's answer to a ping.
-    wait: bool = False  # It would sooner wait on the bench than be told that the table is full.
 
 
 class ProbeAnswer(Request, frozen=True, tag="awake"):
@@ -99,18 +98,22 @@ def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
 
 def _tap(verb: Verb, message: str | bytes) -> Tap | None:
     row = verb.row
-    fields = decode(message, _NewerFields if row.named or row.number == "game" else _CommandFields)
+    fields = decode(message, _CommandFields)
     if fields is None:
         return None
+    if verb is Verb.SET:  # The one figure that it has is its topic.
+        given = [Intent(verb, value, figure) for figure in Figure if (value := getattr(fields, figure)) is not None]
+        return Tap(fields.type, given[0], fields.round) if len(given) == 1 else None
     number = getattr(fields, row.number) if row.number else None
     topic = fields.topic if row.topics else None
     missing = (row.number or row.topics) and number is None and topic is None
     if (missing and not row.optional) or topic not in (None, *row.topics):
         return None
-    names = (getattr(fields, "name", None) or "",) if row.named else ()
-    another = row.reported and fields.another is True
+    names = (fields.name or "",) if row.named else ()
+    another = row.reported and fields.another
+    wrong = fields.wrong if verb is Verb.CORRECT else None
     on, by_hand = fields.on is not False or not row.switch, verb is Verb.READY and fields.on is True
-    intent = Intent(verb, number, topic, on, another=another, by_hand=by_hand, names=names)
+    intent = Intent(verb, number, topic, on, wrong, another=another, by_hand=by_hand, names=names)
     return Tap(fields.type, intent, fields.round)
 
 

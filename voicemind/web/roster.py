@@ -5,16 +5,16 @@ from collections import Counter
 
 from voicemind.table.events import Probe, Update
 from voicemind.table.messages import Answer, Away, Join, Refusal, Welcome
-from voicemind.table.runner import Runner
 from voicemind.web import limits
 from voicemind.web.client import Client
 from voicemind.web.protocol import encode
+from voicemind.web.table_link import TableLink
 
 TABLE_WAIT = 30.0  # Only a table that has stopped takes this long to answer.
 
 
 class Roster:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: TableLink) -> None:
         self._runner = runner
         self._clients: list[Client] = []
         self._overflow: list[Client] = []  # Those of `_clients` that came past the limit, and have not joined.

@@ -5,7 +5,6 @@ from contextlib import ExitStack
 
 from voicemind.language.wording import Wording
 from voicemind.lines import Line
-from voicemind.table.runner import Runner
 from voicemind.web.address import Invite
 from voicemind.web.app import App
 from voicemind.web.client import Client
@@ -13,6 +12,7 @@ from voicemind.web.conversation import Conversation
 from voicemind.web.http_server import HttpServer, bind
 from voicemind.web.private_speech import PrivateSpeech, Render
 from voicemind.web.roster import Roster
+from voicemind.web.table_link import TableLink
 from voicemind.web.wire import Wire
 from voicemind.worker import Worker
 
@@ -27,7 +27,7 @@ class Server:
 
     def start(
         self,
-        runner: Runner,
+        runner: TableLink,
         wording: Wording,
         invite: Invite,
         *,

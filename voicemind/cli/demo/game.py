@@ -16,7 +16,7 @@ from voicemind.language.wording import Wording
 from voicemind.narration.narrator import Narrator
 from voicemind.rules import Game, How, Stage
 from voicemind.speaking.voices.choice import Voice, recite
-from voicemind.table.live import Options
+from voicemind.table.core import Options
 from voicemind.table.messages import Join, Message
 from voicemind.table.state import State
 from voicemind.table.table import Table

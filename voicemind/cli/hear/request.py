@@ -11,7 +11,8 @@ import msgspec
 from voicemind.cli.settings.values import shortened
 from voicemind.errors import Problem
 from voicemind.hearing.context import Context
-from voicemind.table.view import Ask, Phase
+from voicemind.table.questions import HOLDING, Subject
+from voicemind.table.view import Phase
 
 _UpTo100 = Annotated[int, msgspec.Meta(ge=0, le=100)]
 _Name = Annotated[str, msgspec.Meta(max_length=100)]
@@ -22,7 +23,7 @@ _TAKES = {
     "file": "the path of a recording, in quotes",
     "text": "a sentence, in quotes",
     "phase": f"one of {', '.join(Phase)}",
-    "question": f"one of {', '.join(Ask)}",
+    "question": f"one of {', '.join(HOLDING)}",
     "top": "a whole number from 0 to 100, with no quotes",
     "cards_left": "a whole number from 0 to 100, with no quotes",
     "real_cards": "true or false, with no quotes",
@@ -34,7 +35,7 @@ class HearRequest(msgspec.Struct, frozen=True):
     file: Annotated[str, msgspec.Meta(pattern=r"^[^\x00]+$")] | None = None
     text: str | None = None
     phase: Phase | None = None
-    question: Ask | None = None
+    question: Subject | None = None
     top: _UpTo100 | None = None
     cards_left: _UpTo100 | None = None
     real_cards: bool | None = None
@@ -45,7 +46,7 @@ class HearRequest(msgspec.Struct, frozen=True):
         playing = self.phase is Phase.PLAYING
         return Context(
             phase=self.phase,
-            question=(self.question or Ask.SHURIKEN) if self.phase is Phase.ASKING else None,
+            question=(self.question or Subject.SHURIKEN) if self.phase is Phase.ASKING else None,
             top=self.top if playing else None,
             cards_left=self.cards_left if playing else None,
             real_cards=bool(self.real_cards),
@@ -81,6 +82,8 @@ def checked(fields: dict[str, object]) -> HearRequest:
         except msgspec.ValidationError as error:
             raise Problem(f'"{key}" cannot be {_quoted(fields[key])}. Give {takes}.') from error
     request = msgspec.convert(fields, HearRequest)
+    if request.question and not request.question.holds_play:
+        raise Problem(f'"question" cannot be {_quoted(fields["question"])}. Give {_TAKES["question"]}.')
     if request.file is None and request.text is None:
         raise Problem(f'The line has neither "file" nor "text". Give one of them: {_EXAMPLE}.')
     if request.file is not None and request.text is not None:

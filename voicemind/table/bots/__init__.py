@@ -1,1 +1,0 @@
-"""Teammates that the hub plays itself."""
