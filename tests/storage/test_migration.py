@@ -101,3 +101,14 @@ def test_an_old_save_opens_on_a_full_disk_and_is_migrated_once_there_is_room(tmp
             state = store.load()
         assert store.save(state) is None
     assert (len(state.shelf), load(tmp_path), len(export(tmp_path)["games"])) == (3, state, 5)
+
+
+@pytest.mark.parametrize("name", ["67d7f67/phones", "67d7f67/real-cards", "50d6cdf/shelf", "50d6cdf/real-cards"])
+def test_a_real_hub_takes_up_the_old_game_with_its_hands_and_house_rules(tmp_path, start_hub, name):
+    old_folder(data := tmp_path / "data", name)
+    old = stored(data, "game")
+    hub, game = start_hub(), old["game"]
+    view = hub.phone(token=None if game["real"] else "token-of-ben").view
+    assert (view["level"], view["lives"]) == (game["progress"]["level"], game["progress"]["lives"])
+    assert (view["hand"] or [], view["house_rules"]) == (game["hands"]["2"], old["house_rules"])
+    assert (hub.stop(), hub.warnings) == (0, [])
