@@ -11,7 +11,7 @@ const NEXT_NUMBER_MS = 150; // Nobody can hold a card between 36 and 37, so only
 
 /** How long a new meaning waits. Ready and the rest wait longer than Play, where waiting is part of the game. */
 const SETTLE_MS = { play: 400, other: 600 };
-const BY_EAR_SETTLE_MS = { play: 600, other: 1000 };
+const EYES_FREE_SETTLE_MS = { play: 600, other: 1000 };
 const ENDING_MS = 2000; // A late Play must not wipe the ending off every screen.
 
 export class Guard {
@@ -26,10 +26,10 @@ export class Guard {
     return Math.max(0, this.#closedUntil - now);
   }
 
-  /** @param {string} meaning @param {number} now @param {boolean} byEar @returns {boolean} Whether it has changed. */
-  mean(meaning, now, byEar) {
+  /** @param {string} meaning @param {number} now @param {boolean} eyesFree @returns {boolean} Whether it has changed. */
+  mean(meaning, now, eyesFree) {
     if (meaning === this.#meaning) return false;
-    const settle = (byEar ? BY_EAR_SETTLE_MS : SETTLE_MS)[meaning === "play" ? "play" : "other"];
+    const settle = (eyesFree ? EYES_FREE_SETTLE_MS : SETTLE_MS)[meaning === "play" ? "play" : "other"];
     this.#closedUntil = now + (this.#meaning === "play" && meaning === "start" ? ENDING_MS : settle);
     this.#meaning = meaning;
     this.#touched &&= "past"; // Even if the meaning that it came down on should return.

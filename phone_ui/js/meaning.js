@@ -27,12 +27,12 @@ const LETTER_MS = 70;
  * @param {View} view
  */
 export function due(view) {
-  if (hubTurns(view) && settings.get("ear") !== "off") return "skip";
+  if (hubTurns(view) && settings.get("spoken_by") !== "off") return "skip";
   if (!inGame(view)) return "start";
   return view.phase === "focus" || view.deck !== null ? "ready" : "play";
 }
 
-/** A latecomer has no cards. @param {View} view */
+/** Whether the big button can do anything for this phone. A latecomer has no cards. @param {View} view */
 export const isOfUse = (view) =>
   view.deck !== null || view.you !== null || (due(view) === "start" && view.can.includes("start"));
 
@@ -41,7 +41,7 @@ export function questionText(view) {
   return view.agreed ? t("question.agreed") : t(`question.${view.question}`, { about: listing(view.about) });
 }
 
-/** When a press was made, however late a busy phone gets to it, unless its stamp is past belief. @param {Event} event */
+/** When a press was made, however late a busy phone gets to it. A stamp that is far off is ignored. @param {Event} event */
 export function moment({ timeStamp }) {
   const now = performance.now();
   return Math.abs(now - timeStamp) < LATEST_MS ? timeStamp : now;
@@ -52,7 +52,7 @@ export class Meaning extends Emitter {
   guard = new Guard();
   #sense;
   #timer = 0;
-  /** Rises with each meaning, so that a line about an earlier one vouches for nothing. */
+  /** Rises with each meaning, so that a line about an earlier one does not count as saying this one. */
   #serial = 0;
   #spoken = -1;
 
@@ -71,7 +71,7 @@ export class Meaning extends Emitter {
   /** Whether a press would count now. If time alone will bring that about, "counts" is emitted then. */
   get settled() {
     const wait = this.guard.wait(performance.now());
-    if (!wait) return !this.unspoken; // The timer stays, for whoever asked a moment sooner.
+    if (!wait) return !this.unspoken; // A running timer is left to fire, for any caller that was told no.
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.emit("counts", null), wait);
     return false;

@@ -3,7 +3,7 @@
 import { keepAwake } from "./awake.js";
 import { BigButton } from "./controls/big-button.js";
 import { commandButton, offers, tools } from "./controls/commands.js";
-import { earSheet } from "./controls/ear-sheet.js";
+import { eyesFreeSheet } from "./controls/eyes-free-sheet.js";
 import { joinForm, renameForm, seatNotes } from "./controls/join.js";
 import { group, menu, settingBox } from "./controls/menu.js";
 import { question } from "./controls/question.js";
@@ -11,8 +11,8 @@ import { referee, reports } from "./controls/referee.js";
 import { button, h, stowable } from "./dom.js";
 import { enter } from "./door.js";
 import { mergeDoubleTaps } from "./double-tap.js";
-import { playByEar, sense } from "./ear/by-ear.js";
-import { signal } from "./ear/signals.js";
+import { setUpEyesFree, sense } from "./eyes-free/setup.js";
+import { signal } from "./eyes-free/signals.js";
 import { Hand } from "./hand.js";
 import { keyList, listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
@@ -36,17 +36,17 @@ const link = new Link();
 const meaning = new Meaning(link, sense);
 const seat = new Seat(link);
 const hand = new Hand(link);
-const { voice, announcer, guide, ear } = playByEar(link, hand, meaning);
+const { voice, announcer, guide, teller } = setUpEyesFree(link, hand, meaning);
 const invite = await enter((complaint) => {
   if (complaint) link.emit("notice", complaint);
-  ear.retell();
+  teller.retell();
 });
 
 /** @param {string} type */
 const sending = (type) => ({ label: t(`command.${type}`), act: () => void link.send({ type }) });
 const shortcuts = {
-  h: { label: t("ear.repeat_hand"), act: () => ear.repeatHand() },
-  t: { label: t("ear.repeat_table"), act: () => ear.repeatTable() },
+  h: { label: t("eyes_free.repeat_hand"), act: () => teller.repeatHand() },
+  t: { label: t("eyes_free.repeat_table"), act: () => teller.repeatTable() },
   w: { label: t("guide.where"), act: () => guide.explain() },
   r: sending("refocus"),
   s: sending("shuriken"),
@@ -54,11 +54,11 @@ const shortcuts = {
   n: sending("no"),
   u: sending("undo"),
   a: sending("repeat"),
-  e: { label: t("ear.heading"), act: () => hearing.dialog.showModal() },
+  e: { label: t("eyes_free.heading"), act: () => hearing.dialog.showModal() },
   m: { label: t("menu.heading"), act: () => more.dialog.showModal() },
 };
 
-const hearing = earSheet(link, voice);
+const hearing = eyesFreeSheet(link, voice);
 const leaving = group(
   t("command.leave"),
   h("p", { class: "hint" }, t("menu.leave_warning")),
@@ -143,7 +143,7 @@ function arrange() {
   leaving.hidden = renaming.hidden = another.hidden = !placed;
   // A referee who has a screen reader, or can see, needs the field for cards.
   const framed = isFramed() && !board.hidden && (view.deck === null || ownVoice());
-  dock.hidden = !framed && (settings.get("ear") === "off" || !view.level);
+  dock.hidden = !framed && (settings.get("spoken_by") === "off" || !view.level);
   where.hidden = !framed;
   toolRow.hidden = !framed && !hasTools(view);
   reporting.hidden = board.hidden || view.deck === null;
@@ -152,7 +152,7 @@ function arrange() {
   document.body.classList.toggle("framed", framed);
   document.body.classList.toggle("deck", !reporting.hidden);
   mendFocus();
-  ear.follow();
+  teller.follow();
 }
 
 /** The hub must know too: it gives such a seat more time, and lets no voice make it ready. */
@@ -180,7 +180,7 @@ link.on("refused", ({ request, reason, text }) => {
   if (request !== "play" && request !== "speak" && reason !== "unknown_token") link.emit("notice", text);
 });
 big.element.addEventListener("idle", () => guide.repeat());
-// By ear, Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit one.
+// Eyes-free, Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit one.
 const guardReports = (/** @type {Event} */ event) => {
   if (!document.body.matches(".framed") || meaning.settled) return;
   event.stopPropagation();

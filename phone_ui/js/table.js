@@ -8,7 +8,7 @@ import { referee, reports } from "./controls/referee.js";
 import { h } from "./dom.js";
 import { enter } from "./door.js";
 import { mergeDoubleTaps } from "./double-tap.js";
-import { Announcer } from "./ear/announcer.js";
+import { Announcer } from "./eyes-free/announcer.js";
 import { Link } from "./link.js";
 import { Meaning } from "./meaning.js";
 import { captions, offlineBanner } from "./parts/captions.js";

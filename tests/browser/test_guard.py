@@ -26,8 +26,8 @@ def counted(browser, tmp_path_factory):
         yield lambda *steps: page.evaluate(RUN, steps)
 
 
-def becomes(meaning, at, by_ear=False):
-    return ["mean", meaning, at, by_ear]
+def becomes(meaning, at, eyes_free=False):
+    return ["mean", meaning, at, eyes_free]
 
 
 def press(at):
@@ -42,8 +42,8 @@ def test_a_tap_meant_for_play_does_not_get_ready(counted):
     assert counted(becomes("play", 0), becomes("ready", 5000), press(5500), press(6000)) == [False, True]
 
 
-def test_a_player_who_goes_by_ear_has_a_second_to_notice_that_play_has_stopped(counted):
-    assert counted(becomes("ready", 0, by_ear=True), press(900), press(1000)) == [False, True]
+def test_a_player_who_goes_eyes_free_has_a_second_to_notice_that_play_has_stopped(counted):
+    assert counted(becomes("ready", 0, eyes_free=True), press(900), press(1000)) == [False, True]
 
 
 def test_drumming_on_ready_never_plays_until_it_stops(counted):

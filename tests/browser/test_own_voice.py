@@ -120,7 +120,7 @@ def screen(wifi, devices):
     return opened
 
 
-def test_an_evening_is_played_by_ear_from_joining_to_a_second_game(hub, wifi, screen):
+def test_an_evening_is_played_eyes_free_from_joining_to_a_second_game(hub, wifi, screen):
     """The hub is muted, and Ben is a socket. Nothing that Guest does depends on a view."""
     hub.deal([20], [60])
     hub.deal([45, 90], [15, 70])
@@ -212,7 +212,7 @@ def test_an_evening_is_played_by_ear_from_joining_to_a_second_game(hub, wifi, sc
 
 
 def seated(hub, screen):
-    """Guest by ear, with a second connection to that seat and Ben's, in the focus of level 1."""
+    """Guest eyes-free, with a second connection to that seat and Ben's, in the focus of level 1."""
     hub.deal([20], [60])
     guest = Thumb(screen).sits_down()
     guest.hears("Top left")
@@ -289,10 +289,10 @@ def test_two_slow_presses_on_join_are_no_word_about_headphones(hub, screen):
     box, guest = screen.button("Join").bounding_box(), Thumb(screen)
     for _ in range(2):
         guest.rest((0.5, (box["y"] + 20) / 720), seconds=1.05)
-    assert (guest.heard(), screen.page.locator("body").get_attribute("data-ear")) == ([], "off")
+    assert (guest.heard(), screen.page.locator("body").get_attribute("data-spoken-by")) == ([], "off")
 
 
-def test_real_cards_are_refereed_by_ear(start_hub, devices):
+def test_real_cards_are_refereed_eyes_free(start_hub, devices):
     hub = start_hub("--deck", 3)
     screen, watcher = devices.open(hub.url(), script=VOICE), hub.phone()
     screen.shows("Real cards, for 3 people")

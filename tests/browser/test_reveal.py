@@ -107,7 +107,7 @@ def test_a_lost_game_is_not_given_away_by_the_button_or_the_ending(hub, devices)
     phone.shows("Too soon: 20")
 
 
-def test_by_ear_the_story_is_told_in_order_and_the_new_hand_only_after_it(hub, devices):
+def test_eyes_free_the_story_is_told_in_order_and_the_new_hand_only_after_it(hub, devices):
     phone = devices.open(hub.url(), script=OWN_VOICE).join("Ana")
     lay_blind(hub, phone, [50, 10, 90])
     phone.page.wait_for_function("() => said.some(text => text.includes('Your cards: 5, 6'))")

@@ -20,7 +20,7 @@ PHONE = """async ([voices, facts]) => {
   speechSynthesis.getVoices = () => voices;
   speechSynthesis.cancel = () => (cancelledAt = performance.now());
   speechSynthesis.speak = line => performance.now() - cancelledAt >= 249 && spoken.push(line);
-  const { Voice } = await import("/static/js/ear/voice.js");
+  const { Voice } = await import("/static/js/eyes-free/voice.js");
   const askHub = ({ text }) => connected && asked.push(text);
   window.voice = new Voice({ on() {}, view: { you: 1 }, socket: { send: askHub } });
 }"""

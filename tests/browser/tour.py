@@ -86,7 +86,7 @@ class Tour:
         yield "menu", self.t("menu.invite")
         for screen in (self.phone, self.table):
             self._tap(screen, "close")
-        self._tap(self.phone, "ear.heading")
+        self._tap(self.phone, "eyes_free.heading")
         yield "hear_my_cards", "Ana"
         self._tap(self.phone, "close")
 
@@ -144,9 +144,9 @@ class Tour:
         self.phone.page.get_by_label(self.t("setting.eyes_free")).tap()
         self._tap(self.phone, "close")
 
-    def _choose_ear(self, way):
-        self._tap(self.phone, "ear.heading")
-        self.phone.button(self.t(f"ear.{way}")).tap()
+    def _choose_spoken_by(self, way):
+        self._tap(self.phone, "eyes_free.heading")
+        self.phone.button(self.t(f"eyes_free.{way}")).tap()
 
     def _blind(self):
         self.ana.send("blind")
@@ -183,8 +183,8 @@ class Tour:
         yield "refereeing_question", self.t("question.skipped", about=13)
         self.ana.send("yes")
         yield "refereeing_mistake", self.t("mistake.heading")
-        self._choose_ear("voice")
+        self._choose_spoken_by("voice")
         yield "eyes_free_refereeing", self.t("mistake.heading")
-        self._choose_ear("off")
+        self._choose_spoken_by("off")
         self.hub.kill()
         yield "offline", self.t("offline")

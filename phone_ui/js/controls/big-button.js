@@ -1,10 +1,10 @@
 /**
  * One button does the one thing due: start, ready, then play. It is never rebuilt, so a screen reader's focus stays
- * on it for a whole game. It bears the lowest card, for eyes only.
+ * on it for a whole game. It shows the lowest card, which is hidden from screen readers.
  */
 
 import { drawing, enable, h, redraw, setText } from "../dom.js";
-import { signal } from "../ear/signals.js";
+import { signal } from "../eyes-free/signals.js";
 import { due, isOfUse, moment } from "../meaning.js";
 import { card } from "../parts/card.js";
 import { isFramed, settings } from "../settings.js";
@@ -96,6 +96,6 @@ export class BigButton {
 
     this.element.classList.toggle("idle", !this.#possible(view) || (action === "ready" && Boolean(me(view)?.ready)));
     // A screen reader would read out every brief "unavailable", over the next card.
-    enable(this.element, this.#possible(view) && (settings.get("ear") === "reader" || this.#meaning.settled));
+    enable(this.element, this.#possible(view) && (settings.get("spoken_by") === "reader" || this.#meaning.settled));
   }
 }

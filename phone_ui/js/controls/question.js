@@ -1,7 +1,7 @@
 /** The hub's question, with Yes and No. */
 
 import { enable, h, keepingFocus, scroller, setText } from "../dom.js";
-import { signal } from "../ear/signals.js";
+import { signal } from "../eyes-free/signals.js";
 import { questionText } from "../meaning.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";

@@ -3,7 +3,7 @@
  * takes it away again. A shorter touch leaves the seat ready, as any tap does.
  */
 
-import { signal } from "../ear/signals.js";
+import { signal } from "../eyes-free/signals.js";
 import { due, moment } from "../meaning.js";
 import { isFramed, settings } from "../settings.js";
 import { me } from "../view.js";
@@ -14,9 +14,9 @@ import { me } from "../view.js";
 
 const TAP_MS = 1000;
 
-/** By ear a resting finger only explores, and with real cards there is a real table. @param {View} view */
+/** Eyes-free, a resting finger only explores, and with real cards there is a real table. @param {View} view */
 export const takesHand = (view) =>
-  due(view) === "ready" && view.deck === null && !isFramed() && settings.get("ear") === "off";
+  due(view) === "ready" && view.deck === null && !isFramed() && settings.get("spoken_by") === "off";
 
 /**
  * @param {HTMLElement} control @param {Link} link @param {Meaning} meaning

@@ -1,7 +1,7 @@
 /** The rest of the hand, and the flight of a tapped card to the pile. */
 
 import { drawing, h, redraw, setText, unseen } from "../dom.js";
-import { handText } from "../ear/private-ear.js";
+import { handText } from "../eyes-free/hand-teller.js";
 import { settings } from "../settings.js";
 import { hasHand } from "../view.js";
 import { t } from "../words.js";
@@ -22,8 +22,8 @@ export function handRow(link, hand) {
   const show = () => {
     const { view } = link;
     element.hidden = !view || !hasHand(view);
-    const ear = settings.get("ear");
-    setText(text, ear === "reader" ? handText(hand.cards) : ear === "off" ? t("hand.secret") : "");
+    const way = settings.get("spoken_by");
+    setText(text, way === "reader" ? handText(hand.cards) : way === "off" ? t("hand.secret") : "");
     rest.style.setProperty("--count", String(Math.max(1, hand.cards.length - 1)));
     redraw(rest, hand.cards, () => hand.cards.slice(1).map((number) => card(number)));
   };

@@ -11,7 +11,7 @@ from tests.support.hub import open_play, play_level
 pytestmark = pytest.mark.slow
 
 # Notes all that is said either way, and stands in for a voice, which a headless browser lacks.
-EARS = """
+NOTE_SPEECH = """
 window.said = { reader: [], voice: [] };
 new MutationObserver(changes => {
   for (const { target, addedNodes } of changes)
@@ -89,14 +89,14 @@ class Listener:
         self.keys.press("Space")
 
 
-def get_ready_by_ear(players):
+def get_ready_eyes_free(players):
     for player in players:
         player.space()
     return {player: player.hears_next() for player in players}
 
 
-def lay_the_level_by_ear(players, watcher):
-    upcoming = get_ready_by_ear(players)
+def lay_the_level_eyes_free(players, watcher):
+    upcoming = get_ready_eyes_free(players)
     while holding := [player for player in players if upcoming[player]]:
         player = min(holding, key=upcoming.get)
         card, spoken = upcoming[player], len(player.said())
@@ -111,7 +111,9 @@ def test_levels_a_mistake_and_a_shuriken_are_played_by_keyboard_on_what_the_page
     hub.deal([20], [60])
     hub.deal([45, 90], [15, 70])
     hub.deal([10, 40, 70], [20, 50, 80])
-    players = ana, ben = [Listener(devices.open(hub.url(), script=EARS + CLOCK), way) for way in ("reader", "voice")]
+    players = ana, ben = [
+        Listener(devices.open(hub.url(), script=NOTE_SPEECH + CLOCK), way) for way in ("reader", "voice")
+    ]
     ana.sit_down("Ana")
     ben.sit_down("Ben")
     watcher = hub.phone()
@@ -120,7 +122,7 @@ def test_levels_a_mistake_and_a_shuriken_are_played_by_keyboard_on_what_the_page
     ana.space()
     for hands in ([[20], [60]], [[45, 90], [15, 70]]):
         assert [player.hears_hand() for player in players] == hands
-        lay_the_level_by_ear(players, watcher)
+        lay_the_level_eyes_free(players, watcher)
     assert [player.hears_hand() for player in players] == [[10, 40, 70], [20, 50, 80]]
     watcher.sees(level=3, lives=2, shurikens=2)
 
@@ -129,7 +131,7 @@ def test_levels_a_mistake_and_a_shuriken_are_played_by_keyboard_on_what_the_page
     ben.keys.press("y")
     assert [player.hears_hand() for player in players] == [[40, 70], [50, 80]]
 
-    assert get_ready_by_ear(players) == {ana: 40, ben: 50}
+    assert get_ready_eyes_free(players) == {ana: 40, ben: 50}
     ben.space()
     assert (ana.hears_hand(), ben.hears_next(), ben.hears_hand()) == ([70], 80, [80])
     ben.keys.press("h")
@@ -137,7 +139,7 @@ def test_levels_a_mistake_and_a_shuriken_are_played_by_keyboard_on_what_the_page
     ben.keys.press("t")
     assert ben.hears("Top") == "Top card: 50. 2 cards to go. 1 life, 1 shuriken. Level 3 of 12."
 
-    lay_the_level_by_ear(players, watcher)
+    lay_the_level_eyes_free(players, watcher)
     watcher.sees(level=4, lives=2)
     assert (ana.said("voice"), ben.said("reader")[silent_from:]) == ([], []), "One way of speaking, never both."
     expect(ana.page.get_by_role("button", name="Ready")).to_be_focused()
@@ -159,7 +161,7 @@ def choose(screen, words):
 
 
 def test_no_card_reaches_a_screen_reader_or_a_voice_until_headphones_are_confirmed(hub, wifi, devices):
-    screen = devices.open(wifi.url, script=EARS).join("Ana")
+    screen = devices.open(wifi.url, script=NOTE_SPEECH).join("Ana")
     ana, ben = hub.phone(token=screen.token), hub.phone("Ben")
     card = 42  # It cannot also be a level or a count.
     hub.deal([card], [60])
@@ -191,7 +193,7 @@ def test_the_word_about_headphones_lasts_through_a_reload_but_not_into_a_new_tab
 
 
 def test_captions_are_read_out_between_levels_but_not_in_play(hub, devices):
-    screen = devices.open(hub.url(), script=EARS).join("Ana")
+    screen = devices.open(hub.url(), script=NOTE_SPEECH).join("Ana")
     ben = hub.phone("Ben")
     ben.send("start")
     screen.page.wait_for_function("() => said.reader.includes('Level 1.')")
@@ -203,7 +205,7 @@ def test_captions_are_read_out_between_levels_but_not_in_play(hub, devices):
 
 
 def test_the_voice_has_a_speed(hub, devices):
-    screen = devices.open(hub.url(), script=EARS).join("Ana")
+    screen = devices.open(hub.url(), script=NOTE_SPEECH).join("Ana")
     screen.tap("Hear my cards")
     screen.page.get_by_label("Speed").fill("2")
     screen.tap(CHOICES["voice"])

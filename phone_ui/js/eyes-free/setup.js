@@ -1,10 +1,10 @@
-/** Sets up all that lets a phone be played by ear. It works from the first page, before the table's code is known. */
+/** Sets up eyes-free play. It works from the first page, before the table's code is known. */
 
 import { isFramed, ownVoice, settings } from "../settings.js";
 import { t } from "../words.js";
 import { Announcer } from "./announcer.js";
 import { Guide } from "./guide.js";
-import { PrivateEar } from "./private-ear.js";
+import { HandTeller } from "./hand-teller.js";
 import { signalCues } from "./signals.js";
 import { speakOnTouch } from "./touch.js";
 import { offerVoiceOnHold } from "./voice-offer.js";
@@ -17,30 +17,30 @@ import { Voice } from "./voice.js";
 /** @returns {Sense} */
 export function sense() {
   if (!isFramed()) return "eye";
-  const way = settings.get("ear");
+  const way = settings.get("spoken_by");
   return way === "off" ? "hub" : way;
 }
 
 /** @param {Link} link @param {Hand} hand @param {Meaning} meaning */
-export function playByEar(link, hand, meaning) {
+export function setUpEyesFree(link, hand, meaning) {
   const voice = new Voice(link);
   const announcer = new Announcer(link, voice);
   const guide = new Guide(link, meaning, announcer);
-  const ear = new PrivateEar(link, hand, announcer, guide);
+  const teller = new HandTeller(link, hand, announcer, guide);
 
   const dress = () => {
     document.body.classList.toggle("eyes-free", isFramed());
-    document.body.dataset.ear = settings.get("ear");
+    document.body.dataset.spokenBy = settings.get("spoken_by");
   };
   dress();
   settings.on("change", (name) => {
     dress();
-    if (name !== "ear" || settings.get("ear") === "off") return;
-    announcer.add(t("ear.confirmed"), { topic: "notice" });
-    ear.retell();
+    if (name !== "spoken_by" || settings.get("spoken_by") === "off") return;
+    announcer.add(t("eyes_free.confirmed"), { topic: "notice" });
+    teller.retell();
   });
-  hand.on("played", () => ear.follow());
-  link.on("refused", ({ request }) => request === "play" && ear.follow());
+  hand.on("played", () => teller.follow());
+  link.on("refused", ({ request }) => request === "play" && teller.follow());
 
   // After a reload a browser stays silent until the first touch, so nothing was heard.
   const firstTouch = new AbortController();
@@ -48,7 +48,7 @@ export function playByEar(link, hand, meaning) {
     firstTouch.abort();
     announcer.hush();
     meaning.forget();
-    ear.retell();
+    teller.retell();
   };
   for (const event of ownVoice() ? ["pointerup", "keydown"] : []) {
     addEventListener(event, wake, { capture: true, signal: firstTouch.signal });
@@ -56,5 +56,5 @@ export function playByEar(link, hand, meaning) {
   offerVoiceOnHold(link, voice);
   speakOnTouch(voice);
   signalCues(link);
-  return { voice, announcer, guide, ear };
+  return { voice, announcer, guide, teller };
 }

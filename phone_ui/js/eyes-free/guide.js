@@ -121,7 +121,7 @@ export class Guide {
     const { view } = this.#link;
     const door = atDoor();
     if (door) return ownVoice() ? t(door.querySelector("#code") ? "guide.code" : "guide.name") : "";
-    if (!view || settings.get("ear") === "off") return "";
+    if (!view || settings.get("spoken_by") === "off") return "";
     return joined(standing(view), ownVoice() && instruction(view));
   }
 }

@@ -41,8 +41,8 @@ export class Voice {
     link.on("refused", ({ request, reason }) => {
       if (request !== "speak") return;
       const unsaid = this.#lines[0]?.text;
-      if (this.#withoutHub() || reason !== "no_voice" || unsaid === t("ear.no_voice")) return;
-      link.emit("notice", t("ear.no_voice"));
+      if (this.#withoutHub() || reason !== "no_voice" || unsaid === t("eyes_free.no_voice")) return;
+      link.emit("notice", t("eyes_free.no_voice"));
     });
     link.on("online", (online) => online || this.#withoutHub());
   }

@@ -31,12 +31,12 @@ export class Announcer {
     link.on("line", ({ text, manner }) => {
       const said = isEcho(text);
       isEcho = () => false;
-      // In play the ear belongs to the hand. A pile that is being turned is all told.
+      // In open play only the hand is spoken, but every line about a pile that is being turned is.
       if (said || (!link.view?.reveal && (link.view?.phase === "playing" || manner === "number"))) return;
       if (!this.#ownVoice || settings.get("read_captions") || link.view?.muted) this.add(text);
     });
     link.on("trouble", (trouble) => this.say(t(trouble || "online"), { topic: trouble || "online" }));
-    settings.on("change", (name) => name === "ear" && this.hush());
+    settings.on("change", (name) => name === "spoken_by" && this.hush());
   }
 
   get #ownVoice() {
@@ -47,7 +47,7 @@ export class Announcer {
   say(text, manner = {}) {
     // There may be no voice at all to say that there is none for the cards, so a screen reader gets that too.
     this.#ownVoice?.say(text, manner);
-    if (this.#ownVoice && text !== t("ear.no_voice")) return;
+    if (this.#ownVoice && text !== t("eyes_free.no_voice")) return;
     for (const line of this.element.querySelectorAll("p")) {
       if ([manner.topic, ""].includes(line.dataset.topic)) line.remove();
     }

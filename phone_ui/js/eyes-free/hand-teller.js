@@ -1,4 +1,4 @@
-/** What a phone tells its owner about their hand. With `parts/hand-row.js`, the only gate from a hand to words. */
+/** What a phone tells its owner about their hand. With `parts/hand-row.js`, the only code that turns a hand into words. */
 
 import { pileText } from "../parts/pile.js";
 import { settings } from "../settings.js";
@@ -10,13 +10,13 @@ import { t } from "../words.js";
 /** @import { Announcer } from "./announcer.js" */
 /** @import { Guide } from "./guide.js" */
 
-const confirmed = () => settings.get("ear") !== "off";
+const confirmed = () => settings.get("spoken_by") !== "off";
 
 /** @param {number[]} cards */
 export const handText = (cards) =>
   cards.length ? t("hand.all", { count: cards.length, cards: cards.join(", ") }) : t("hand.empty");
 
-export class PrivateEar {
+export class HandTeller {
   #link;
   #hand;
   #announcer;
@@ -51,7 +51,7 @@ export class PrivateEar {
     const { view } = this.#link;
     if (!confirmed()) this.#announcer.say(t("hand.secret"));
     else if (view && hasHand(view)) this.#sayHand(handText(this.#hand.cards));
-    else this.#announcer.say(t("ear.confirmed"));
+    else this.#announcer.say(t("eyes_free.confirmed"));
   }
 
   repeatTable() {
@@ -64,7 +64,7 @@ export class PrivateEar {
       shurikens: t("team.shurikens", { count: view.shurikens }),
       track: t("team.track", { level: view.level, levels: view.levels }),
     };
-    this.#announcer.say(t("ear.table", facts));
+    this.#announcer.say(t("eyes_free.table", facts));
   }
 
   #forget() {

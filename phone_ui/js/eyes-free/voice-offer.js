@@ -1,10 +1,9 @@
 /**
  * Someone with no screen reader cannot find "Hear my cards". So holding a finger on the page asks for the phone's
- * voice, and holding it again is their word about headphones.
+ * voice, and holding it again confirms that headphones are on.
  */
 
-import { chooseEar, isFramed, settings } from "../settings.js";
-import { device, tab } from "../stored.js";
+import { chooseSpokenBy, hadOwnVoice, isFramed, settings } from "../settings.js";
 import { t } from "../words.js";
 import { swallow } from "./touch.js";
 
@@ -20,17 +19,16 @@ export function offerVoiceOnHold(link, voice) {
   let offeredAt = -Infinity;
 
   /**
-   * Whoever can see may be slow on a button, or rest a thumb on the page in a game. So any hold asks only on a phone
-   * that last played by its voice, in a new tab that has forgotten the headphones.
+   * Whoever can see may be slow on a button, or rest a thumb on the page in a game. So a hold on a button or from a
+   * seat counts only on a phone that last played by its own voice.
    * @param {Element} target
    */
   function asks(target) {
-    if (settings.get("ear") !== "off" || target.closest("input, dialog")) return false;
-    if (device.get("last_ear") === "voice" && tab.get("ear") === null) return link.view?.phase !== "playing";
+    if (settings.get("spoken_by") !== "off" || target.closest("input, dialog")) return false;
+    if (hadOwnVoice()) return link.view?.phase !== "playing";
     return !link.view?.you && (isFramed() || !target.closest("button, summary"));
   }
 
-  settings.on("change", (name) => name === "ear" && device.set("last_ear", settings.get("ear")));
   addEventListener("pointerdown", ({ target, timeStamp }) => {
     since = asks(/** @type {Element} */ (target)) ? timeStamp : Infinity;
   });
@@ -38,7 +36,7 @@ export function offerVoiceOnHold(link, voice) {
     if (timeStamp - since < HOLD_MS) return;
     const accepts = performance.now() - offeredAt < OFFER_MS;
     offeredAt = -Infinity;
-    if (accepts) return chooseEar("voice");
+    if (accepts) return chooseSpokenBy("voice");
     link.emit("notice", t("touch.offer"));
     voice.say(t("touch.offer"), { said: () => (offeredAt = performance.now()) });
   });
