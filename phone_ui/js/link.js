@@ -66,7 +66,7 @@ export class Link extends Emitter {
     return this.#openedLevel !== view.level && !view.pile_size && !view.discards.length ? view.last_level : null;
   }
 
-  /** @param {{name: string, wait: boolean} | {token: string}} who */
+  /** @param {{name: string} | {token: string}} who */
   join(who) {
     if (this.#joining) return;
     this.#watchersView = null;
@@ -90,8 +90,9 @@ export class Link extends Emitter {
     this.#show(this.#latest);
   }
 
-  /** Calls `show` whenever what can be done may have changed. @param {(view: View) => void} show */
+  /** Calls `show` with any view that there is, and whenever what can be done may have changed. @param {(view: View) => void} show */
   watch(show) {
+    if (this.view) show(this.view);
     this.on("view", show);
     this.on("online", (online) => online || (this.view && show(this.view)));
   }

@@ -41,6 +41,21 @@ export function questionText(view) {
   return view.agreed ? t("question.agreed") : t(`question.${view.question}`, { about: listing(view.about) });
 }
 
+/** Who must answer a question to which this page cannot say yes. A vote is plainly the players'. @param {View} view */
+export function answerersText({ question, can, players, you }) {
+  if (!question || question === "shuriken" || can.includes("yes")) return "";
+  if (you === null && ["go_on", "stand_in"].includes(question)) return ""; // The view does not say who asked.
+  const others = players.filter((player) => player.connected && !player.bot && player.id !== you);
+  const names = listing(
+    others.map((player) => player.name),
+    "disjunction",
+  );
+  return names ? t("question.for_others", { names }) : t("question.for_hub");
+}
+
+/** What to do with the real cards in this focus. @param {View} view */
+export const choreText = ({ chore, level }) => (chore ? t(`referee.${chore}`, { count: level }) : "");
+
 /** When a press was made, however late a busy phone gets to it. A stamp that is far off is ignored. @param {Event} event */
 export function moment({ timeStamp }) {
   const now = performance.now();

@@ -4,15 +4,15 @@ import { keepAwake } from "./awake.js";
 import { BigButton } from "./controls/big-button.js";
 import { commandButton, offers, tools } from "./controls/commands.js";
 import { eyesFreeSheet } from "./controls/eyes-free-sheet.js";
-import { joinForm, renameForm, seatNotes } from "./controls/join.js";
+import { anotherPlayer, joinForm, renameForm, seatNotes } from "./controls/join.js";
 import { group, menu, settingBox } from "./controls/menu.js";
+import { offerAnswers } from "./controls/offer.js";
 import { question } from "./controls/question.js";
-import { referee, reports } from "./controls/referee.js";
+import { realCards } from "./controls/real-cards.js";
 import { button, h, stowable } from "./dom.js";
 import { enter } from "./door.js";
 import { mergeDoubleTaps } from "./double-tap.js";
 import { setUpEyesFree, sense } from "./eyes-free/setup.js";
-import { signal } from "./eyes-free/signals.js";
 import { Hand } from "./hand.js";
 import { keyList, listenForKeys } from "./keys.js";
 import { Link } from "./link.js";
@@ -65,12 +65,17 @@ const leaving = group(
   commandButton(link, { type: "leave" }, t("menu.leave_confirm")),
 );
 const renaming = group(t("command.rename"), renameForm(link));
-const another = button({}, () => seat.startAfresh(), t("join.another"));
 const more = menu(
   link,
   group(t("menu.invite"), invitation(invite)),
   renaming,
-  group(t("menu.phone"), settingBox("eyes_free"), settingBox("sounds"), settingBox("vibration"), another),
+  group(
+    t("menu.phone"),
+    settingBox("eyes_free"),
+    settingBox("sounds"),
+    settingBox("vibration"),
+    ...anotherPlayer(link, seat),
+  ),
   group(t("menu.keys"), keyList(shortcuts), settingBox("keys")),
   leaving,
 );
@@ -88,8 +93,8 @@ const dock = h(
 );
 const toolRow = tools(link);
 const notes = seatNotes(link, seat);
-const refereeing = referee(link);
-const reporting = reports(link);
+const offer = offerAnswers(link);
+const referee = realCards(link, meaning);
 // Real cards need no seats, but friends may have come to play the next game on their phones.
 let wantsSeat = false;
 const askForSeat = () => {
@@ -101,7 +106,7 @@ const title = heading(link);
 const board = h(
   "div",
   { class: "board" },
-  h("div", { class: "shared" }, track(link), seats(link), middle, captions(link)),
+  h("div", { class: "shared" }, offer, track(link), seats(link), middle, captions(link)),
   h(
     "div",
     { class: "own" },
@@ -109,7 +114,8 @@ const board = h(
     question(link, meaning),
     big.element,
     handRow(link, hand),
-    refereeing,
+    referee.panel,
+    referee.another,
     dock,
     toolRow,
     offers(link),
@@ -119,11 +125,11 @@ const board = h(
 const header = h("header", {}, title, stock(link), hearing.opener, more.opener, cues(link));
 const main = h("main", {}, offlineBanner(link), door.element, board, announcer.element);
 board.hidden = door.element.hidden = true;
-document.body.append(header, h("div", { class: "page" }, main), reporting, hearing.dialog, more.dialog);
-// What comes and goes would move the fixed places, so it waits at the top of the menu.
+document.body.append(header, h("div", { class: "page" }, main), referee.reports, hearing.dialog, more.dialog);
+// Eyes-free, what comes and goes would move the fixed places, so it waits at the top of the menu.
 const cupboard = h("div", { class: "cupboard" });
 more.dialog.querySelector(".head")?.after(cupboard);
-const stow = stowable(cupboard, ...notes, sit, refereeing);
+const stow = stowable(cupboard, offer, ...notes, sit, referee.another, referee.panel);
 
 /** A control that has gone takes the focus with it, and a screen reader would start again from the top. */
 function mendFocus() {
@@ -140,17 +146,17 @@ function arrange() {
   board.hidden = title.hidden = !placed && (view.deck === null || wantsSeat);
   sit.hidden = placed || view.phase === "playing";
   door.element.hidden = !board.hidden;
-  leaving.hidden = renaming.hidden = another.hidden = !placed;
+  leaving.hidden = renaming.hidden = !placed;
   // A referee who has a screen reader, or can see, needs the field for cards.
   const framed = isFramed() && !board.hidden && (view.deck === null || ownVoice());
   dock.hidden = !framed && (settings.get("spoken_by") === "off" || !view.level);
   where.hidden = !framed;
   toolRow.hidden = !framed && !hasTools(view);
-  reporting.hidden = board.hidden || view.deck === null;
+  referee.reports.hidden = board.hidden || view.deck === null;
   stow(framed);
   document.body.dataset.phase = board.hidden ? "door" : view.phase;
   document.body.classList.toggle("framed", framed);
-  document.body.classList.toggle("deck", !reporting.hidden);
+  document.body.classList.toggle("deck", !referee.reports.hidden);
   mendFocus();
   teller.follow();
 }
@@ -175,25 +181,20 @@ settings.on("change", (name) => {
   if (name === "eyes_free") tellEyesFree();
 });
 link.on("refused", ({ request, reason, text }) => {
-  // A hand that was lifted as the chime came needs no word in the silence.
+  // A finger that left Ready just as play opened is not worth breaking the silence for.
   if (request === "ready" && link.view?.phase === "playing") return;
-  if (request !== "play" && request !== "speak" && reason !== "unknown_token") link.emit("notice", text);
+  // The hand, the voice and the seat tell of their own refusals.
+  const isTold = (request === "play" && link.view?.deck === null) || request === "speak" || reason === "unknown_token";
+  if (!isTold) link.emit("notice", text);
 });
 big.element.addEventListener("idle", () => guide.repeat());
-// Eyes-free, Mistake and Level complete take the places of Yes and No, so the second half of a double tap could hit one.
-const guardReports = (/** @type {Event} */ event) => {
-  if (!document.body.matches(".framed") || meaning.settled) return;
-  event.stopPropagation();
-  signal("ignored");
-};
-reporting.addEventListener("click", guardReports, { capture: true });
 meaning.on("change", () => queueMicrotask(focusDue));
 function focusDue() {
   if (!document.activeElement?.closest("input, dialog")) big.element.focus({ preventScroll: true });
   // With large text the page scrolls.
   if (link.view?.phase === "playing") big.element.scrollIntoView({ block: "nearest" });
 }
-for (const { dialog } of [hearing, more]) dialog.addEventListener("close", mendFocus);
+document.addEventListener("close", mendFocus, { capture: true });
 
 flights(link, hand, big.face, /** @type {HTMLElement} */ (middle.querySelector(".stack")));
 listenForKeys(big.element, shortcuts);

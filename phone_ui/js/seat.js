@@ -1,6 +1,7 @@
 /** This tab's claim to a seat: its token, which brings it back after a reload, a lost connection or in a second tab. */
 
 import { device, tab } from "./stored.js";
+import { inGame } from "./view.js";
 
 /** @import { Link } from "./link.js" */
 
@@ -18,7 +19,7 @@ export class Seat {
     this.#link = link;
     link.on("open", () => {
       const token = tab.get("token") ?? device.get("token");
-      if (this.#name !== null) link.join({ name: this.#name, wait: true });
+      if (this.#name !== null) link.join({ name: this.#name });
       else if (token) link.join({ token });
       this.#name = null;
     });
@@ -26,14 +27,19 @@ export class Seat {
       tab.set("token", token);
       device.set("token", token);
     });
-    link.on("refused", ({ reason }) => reason === "unknown_token" && this.#forget());
+    link.on("refused", ({ reason, text }) => {
+      if (reason !== "unknown_token") return;
+      this.#forget();
+      queueMicrotask(() => link.emit("notice", text)); // After the view that follows, which clears all notices.
+    });
+    noteBeingLeftOut(link);
     answerProbes(link);
   }
 
   /** @param {string} name */
   join(name) {
     device.set("name", name);
-    if (this.#link.online && !tab.get("token")) return this.#link.join({ name, wait: true });
+    if (this.#link.online && !tab.get("token")) return this.#link.join({ name });
     this.#name = name;
     this.startAfresh();
   }
@@ -42,6 +48,7 @@ export class Seat {
   startAfresh() {
     this.inherited = false;
     tab.set("token", NO_SEAT);
+    tab.set("left_out", false);
     this.#link.socket.open();
   }
 
@@ -50,6 +57,24 @@ export class Seat {
     tab.set("token", NO_SEAT);
     this.inherited = false;
   }
+}
+
+/** Whether this phone had a seat, and came back to find a game going on without it. */
+export const wasLeftOut = () => Boolean(tab.get("left_out"));
+
+/** @param {Link} link */
+function noteBeingLeftOut(link) {
+  let justBack = false;
+  link.on("welcome", () => (justBack = true));
+  link.on("view", (view) => {
+    if (view.you === null && !view.benched) return;
+    const token = tab.get("token");
+    const hadSeat = (tab.get("seated") ?? device.get("seated")) === token;
+    const leftOut = view.benched && inGame(view) && (wasLeftOut() || (justBack && hadSeat));
+    justBack = false;
+    if (leftOut !== wasLeftOut()) tab.set("left_out", leftOut);
+    if (hadSeat === view.benched) for (const store of [tab, device]) store.set("seated", view.benched ? "" : token);
+  });
 }
 
 /**

@@ -3,8 +3,9 @@
 import { keepAwake } from "./awake.js";
 import { commandButton, tools } from "./controls/commands.js";
 import { group, menu } from "./controls/menu.js";
+import { offerAnswers } from "./controls/offer.js";
 import { question } from "./controls/question.js";
-import { referee, reports } from "./controls/referee.js";
+import { realCards } from "./controls/real-cards.js";
 import { h } from "./dom.js";
 import { enter } from "./door.js";
 import { mergeDoubleTaps } from "./double-tap.js";
@@ -28,13 +29,17 @@ const more = menu(link, group(t("menu.invite"), invitation(invite)));
 const qr = invitation(invite);
 const due = h("div", { class: "offers" }, ...["start", "ready"].map((type) => commandButton(link, { type })));
 const toolRow = tools(link);
+const meaning = new Meaning(link);
+const referee = realCards(link, meaning);
 const side = h(
   "div",
   { class: "side", hidden: true },
   qr,
-  question(link, new Meaning(link)),
+  offerAnswers(link),
+  question(link, meaning),
+  referee.another,
   due,
-  referee(link),
+  referee.panel,
   toolRow,
 );
 const main = h(
@@ -48,7 +53,7 @@ const main = h(
   new Announcer(link).element,
 );
 const header = h("header", {}, heading(link), track(link), stock(link), more.opener, cues(link));
-document.body.append(header, h("div", { class: "page" }, main), reports(link), more.dialog);
+document.body.append(header, h("div", { class: "page" }, main), referee.reports, more.dialog);
 
 link.on("view", (view) => {
   document.body.dataset.phase = view.phase;

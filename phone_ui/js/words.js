@@ -31,9 +31,9 @@ export function t(key, values = {}) {
 
 /**
  * The menu's rows of the hub's table of commands, which come with the words.
- * @returns {{type: string, place: string, topics: string[], optional: boolean, switch: boolean}[]}
+ * @returns {{type: string, place: string, topics?: string[], optional?: true, switch?: true}[]}
  */
 export const commandRows = () => words.commands;
 
-/** Such as "Ana, Ben, and Cy". @param {string[]} items */
-export const listing = (items) => new Intl.ListFormat(words.language).format(items);
+/** Such as "Ana, Ben, and Cy". @param {string[]} items @param {Intl.ListFormatType} [type] */
+export const listing = (items, type) => new Intl.ListFormat(words.language, { type }).format(items);

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"width": 390, "height": 720}
+SMALL = {"width": 360, "height": 540}
 TELEVISION = {"width": 1280, "height": 720}
 _OFFLINE = [
     "--disable-gpu",
@@ -85,9 +86,9 @@ class Screen:
         self.tap("Menu")
         menu = self.page.get_by_role("dialog")
         if group:
-            details = menu.locator("details", has=self.page.locator("summary", has_text=group))
+            details = menu.locator("details", has=self.page.locator("summary", has_text=group)).first
             if details.get_attribute("open") is None:
-                details.locator("summary").tap()
+                details.locator("summary").first.tap()
         return menu
 
     def shows(self, text):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import TELEVISION, get_ready
+from tests.browser.pages import get_ready
 from tests.browser.tour import blunder
 from tests.support.hub import open_play, play_level
 from voicemind import language
@@ -17,11 +17,18 @@ WORDS = language.load().data["page"]
 
 def test_every_command_has_a_control(hub, devices):
     screen = devices.open(hub.url()).join("Ana")
-    controls = set(screen.page.locator("button, summary, label").all_text_contents())
+    start = screen.page.locator(".big").text_content()
+    ana = hub.phone(token=screen.token)
+    ana.send("deck", players=2)  # Only then are the referee's controls there.
+    ana.send("mistake")
+    expect(screen.page.locator(".ledger li")).to_have_count(1)
+    controls = {start, *screen.page.locator("button, summary, label").all_text_contents()}
     elsewhere = {
         Verb.CARD: WORDS["referee"]["lay"],
         Verb.HAD: WORDS["referee"]["lay"],  # A card below the pile, and then Yes.
         Verb.CORRECT: WORDS["referee"]["correct"],
+        Verb.STRIKE: WORDS["ledger"]["strike"],
+        Verb.SET: WORDS["ledger"]["set_lives"],
         Verb.DECK: WORDS["menu"]["deck"],
         Verb.EYES_FREE: WORDS["setting"]["eyes_free"],
     }
@@ -50,47 +57,6 @@ def test_bots_house_rules_questions_and_the_lesson_work_by_button(hub, devices):
     screen.shows("The lower your card, the sooner you lay it.")
     screen.tap("Skip the lesson")
     assert len(watcher.sees(phase="lobby")["players"]) == 1
-
-
-def lay(screen, card, button="Lay card"):
-    screen.page.get_by_label("Card", exact=True).fill(str(card))
-    screen.tap(button)
-
-
-@pytest.mark.parametrize("path", ["/", "/table"])
-def test_a_page_with_no_seat_referees_real_cards(start_hub, devices, path):
-    hub = start_hub("--deck", 3)
-    screen, watcher = devices.open(hub.url(path), viewport=TELEVISION), hub.phone()
-    screen.tap("Start game")
-    screen.shows("Deal 1 card each.")
-    screen.tap("Ready")
-    lay(screen, 101)
-    screen.shows("Enter a number from 1 to 100.")
-    lay(screen, 30)
-    lay(screen, 13, "Correct last card")
-    watcher.sees(pile=[13])
-    lay(screen, 7)
-    screen.tap("Yes")
-    watcher.sees(lives=2, discards=[7])
-    screen.double_tap("Level complete", gap=0.2)
-    screen.tap("Shuriken")
-    screen.tap("Yes")
-    assert watcher.sees(shurikens=0)["level"] == 2
-
-
-def test_two_phones_that_report_one_mistake_cost_one_life_unless_it_was_another(start_hub, devices):
-    hub = start_hub("--deck", 4)
-    first, second, watcher = devices.open(hub.url()), devices.open(hub.url("/table")), hub.phone()
-    first.tap("Start game")
-    expect(second.button("Mistake")).to_be_enabled()
-    first.tap("Mistake")
-    second.shows("3 lives left")
-    second.tap("Mistake")
-    first.shows("I have counted that mistake")
-    assert watcher.view["lives"] == 3
-    expect(first.button("Count it too")).to_be_disabled()
-    second.tap("Count it too")
-    watcher.sees(lives=2)
 
 
 def test_the_replay_has_a_text_form_and_is_gone_during_play(hub, devices):

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import get_ready
+from tests.support.hub import open_play
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +40,7 @@ def test_a_reload_returns_to_the_same_seat_with_no_typing(hub, devices):
     assert ben.view["lives"] == 2
 
 
-def test_a_second_tab_has_the_same_seat_until_it_asks_for_another(hub, devices):
+def test_a_second_tab_has_the_same_seat_until_it_asks_for_another_which_in_a_game_is_confirmed_first(hub, devices):
     first = devices.open(hub.url()).join("Ana")
     second = first.another_tab()
     second.shows("Welcome back, Ana.")
@@ -48,6 +49,14 @@ def test_a_second_tab_has_the_same_seat_until_it_asks_for_another(hub, devices):
     for screen, name in ((first, "Ana"), (second, "Ben")):
         screen.page.reload()
         expect(screen.page.locator(".seats .you bdi")).to_have_text(name)
+
+    first.tap("Start game")
+    second.at_level(1)
+    second.open_menu("This device").get_by_text("Another player on this device").filter(visible=True).tap()
+    second.shows("You are in this game.")
+    assert (len(second.hand), first.page.locator(".seats .away").count()) == (1, 0)
+    second.tap("Switch anyway")
+    expect(second.page.get_by_label("Your name")).to_be_visible()
 
 
 def test_a_tap_into_a_dead_socket_is_sent_again_on_a_new_one(hub, wifi, devices):
@@ -109,6 +118,7 @@ def test_a_hub_that_has_forgotten_the_seat_asks_for_the_name_and_one_with_a_new_
     fresh = start_hub(port=hub.port, data=tmp_path / "fresh")
     expect(screen.page.get_by_label("Your name")).to_be_visible()
     expect(screen.page.get_by_label("Your name")).to_have_value("Ana")
+    expect(screen.page.locator(".door .problem")).to_contain_text("That seat is gone")
     fresh.kill()
     start_hub(port=hub.port, data=tmp_path / "other", code="walrus")
     expect(screen.page.get_by_label("Table code")).to_be_visible()
@@ -122,7 +132,8 @@ def test_a_new_phone_gets_a_seat_back_once_the_table_agrees(hub, devices):
     spare = devices.open(hub.url())
     spare.tap("I am Ben")
     screen.shows("May a new phone take the seat of Ben?")
-    assert spare.hand == []
+    spare.shows("That needs a yes from Ana.")
+    assert (spare.hand, spare.button("Yes").count()) == ([], 0)
     screen.tap("No")
     spare.tap("I am Ben")
     screen.tap("Yes")
@@ -141,6 +152,32 @@ def test_a_latecomer_watches_and_sits_down_for_the_next_game(hub, devices):
     screen.tap("Yes")
     expect(late.button("Ready")).to_be_visible()
     assert len(late.hand) == 1
+
+
+def test_a_player_who_was_left_out_at_the_start_is_told_so(hub, devices):
+    screen = devices.open(hub.url()).join("Ana")
+    ben, cy = hub.phone("Ben"), hub.phone("Cy")
+    screen.page.goto("about:blank")
+    ben.sees(lambda view: not view["players"][0]["connected"])
+    ben.send("start")
+    open_play(ben, cy)
+    screen.page.goto(hub.url())
+    screen.shows("This game started while your phone was away.")
+
+
+def test_each_of_several_who_are_away_can_be_left_out_by_name_if_another_player_agrees(hub, devices):
+    screen = devices.open(hub.url()).join("Ana")
+    ben, *gone = sockets = [hub.phone(name) for name in ("Ben", "Cy", "Dee")]
+    ben.send("start")
+    open_play(hub.phone(token=screen.token), *sockets)
+    for socket in gone:
+        socket.close()
+    expect(screen.button("Go on without")).to_have_text(["Go on without Cy", "Go on without Dee"])
+    screen.tap("Go on without Dee")
+    screen.shows("That needs a yes from Ben.")
+    assert [screen.button(answer).count() for answer in ("Yes", "No")] == [0, 1]
+    ben.send("yes")
+    ben.sees(lambda view: [player["name"] for player in view["players"]] == ["Ana", "Ben", "Cy"])
 
 
 def test_whoever_leaves_is_back_at_the_door_and_can_join_again(hub, devices):

@@ -108,7 +108,7 @@ def _inspect(screen, scene, name, facts):
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
         facts["axe"][scene, name, scheme] = page.evaluate(RUN_AXE)
-    if scene not in ("menu", "eyes_free_menu", "hear_my_cards"):
+    if scene not in ("menu", "eyes_free_menu", "hear_my_cards", "corrections"):
         facts["ambiguous"][scene, name] = [word for word in FIXED_NAMES if screen.button(word).count() > 1]
 
 

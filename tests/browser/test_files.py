@@ -9,7 +9,8 @@ import pytest
 from voicemind import language
 from voicemind.language.wording import Wording
 from voicemind.lines import Cue
-from voicemind.table.questions import Subject
+from voicemind.rules.ledger import Report
+from voicemind.table.questions import HOLDING, Subject
 from voicemind.table.view import Step
 
 PHONE_UI = Path(__file__).parents[2] / "phone_ui"
@@ -20,7 +21,9 @@ WORDS = Wording(language.load()).page()
 
 @pytest.mark.parametrize("other_page", [("table",), ("index", "phone", "eyes-free")])
 def test_each_page_and_its_words_are_under_200_kb(other_page):
-    assert sum(path.stat().st_size for path in FILES if path.stem not in other_page) + len(json.dumps(WORDS)) < 200_000
+    """The referee's files come later, and only with real cards, as test_referee.py checks."""
+    files = [path for path in FILES if path.stem not in other_page and "referee" not in (path.stem, path.parent.name)]
+    assert sum(path.stat().st_size for path in files) + len(json.dumps(WORDS)) < 200_000
 
 
 def test_the_pages_name_no_remote_address():
@@ -35,7 +38,9 @@ def test_every_word_that_a_script_asks_for_is_in_the_language_file():
     assert asked - known == set()
 
 
-def test_every_question_lesson_step_and_cue_has_its_words():
-    assert set(Ask) <= set(WORDS["question"])
+def test_every_question_entry_lesson_step_and_cue_has_its_words():
+    assert set(HOLDING) <= set(WORDS["question"])
+    assert set(Subject) - {*HOLDING, Subject.HEADCOUNT, Subject.SENTENCE, Subject.HOW_MANY} <= set(WORDS["offer"])
+    assert set(Report) <= set(WORDS["entry"])
     assert set(Step) == set(WORDS["lesson"])
     assert set(Cue) - {Cue.CARD} == set(WORDS["cue"])

@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.pages import SMALL
 from tests.browser.tour import blunder, in_order, lay_in_order
 from tests.support.hub import open_play, play_level
 
 pytestmark = pytest.mark.slow
 
-SMALL = {"width": 360, "height": 540}
 NAMES = [f"{name}-Maximilianus" for name in ("Bartholomew", "Wilhelmina", "Christopher", "Anastasia", "Montgomery")]
 OUT_OF_VIEW = """() => {
   scrollTo(0, 0);

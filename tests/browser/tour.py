@@ -183,6 +183,13 @@ class Tour:
         yield "refereeing_question", self.t("question.skipped", about=13)
         self.ana.send("yes")
         yield "refereeing_mistake", self.t("mistake.heading")
+        for screen in (self.phone, self.table):
+            self._tap(screen, "ledger.heading")
+            for row in (screen.page.locator(".ledger summary").nth(place) for place in (0, 1)):
+                row.tap()
+        yield "corrections", self.t("ledger.strike")
+        for screen in (self.phone, self.table):
+            self._tap(screen, "close")
         self._choose_spoken_by("voice")
         yield "eyes_free_refereeing", self.t("mistake.heading")
         self._choose_spoken_by("off")

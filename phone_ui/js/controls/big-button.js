@@ -5,13 +5,12 @@
 
 import { drawing, enable, h, redraw, setText } from "../dom.js";
 import { signal } from "../eyes-free/signals.js";
-import { due, isOfUse, moment } from "../meaning.js";
+import { choreText, due, isOfUse, moment } from "../meaning.js";
 import { card } from "../parts/card.js";
 import { isFramed, settings } from "../settings.js";
-import { awaited, hubTurns, me } from "../view.js";
+import { awaited, hubTurns, isAlone, me } from "../view.js";
 import { listing, t } from "../words.js";
 import { prospects } from "./join.js";
-import { dealText } from "./referee.js";
 import { restingHand, takesHand } from "./resting-hand.js";
 
 /** @import { Hand } from "../hand.js" */
@@ -23,7 +22,8 @@ import { restingHand, takesHand } from "./resting-hand.js";
 function hint(view, lowest) {
   if (!isOfUse(view)) return prospects(view);
   if (view.phase === "asking") return t("hand.paused");
-  if (view.deck !== null) return dealText(view);
+  if (view.deck !== null) return choreText(view);
+  if (isAlone(view)) return t("hand.alone");
   if (view.phase !== "focus") return view.phase === "playing" && !lowest ? t("hand.empty") : "";
   if (hubTurns(view)) return due(view) === "ready" ? t("hand.skips") : "";
   if (!me(view)?.ready) return t(takesHand(view) ? "hand.lay_hand" : "hand.get_ready");

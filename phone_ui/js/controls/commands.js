@@ -1,9 +1,9 @@
 /** Buttons that each send one command. The hub says in every view which of them make sense. */
 
-import { button, enable, h } from "../dom.js";
+import { button, enable, h, redraw } from "../dom.js";
 import { DOUBLE_TAP_MS } from "../guard.js";
 import { icon } from "../parts/icons.js";
-import { inGame, stalled } from "../view.js";
+import { absent, inGame, isAlone, stalled } from "../view.js";
 import { t } from "../words.js";
 
 /** @import { Child } from "../dom.js" */
@@ -48,11 +48,26 @@ export function tools(link) {
   return h("div", { class: "tools" }, ...buttons);
 }
 
+/** With several phones away, a button for each, since one of them may be back in a moment. @param {Link} link */
+export function goOnWithout(link) {
+  const element = h("div", { class: "offers" });
+  link.watch((view) => {
+    const away = link.can("go_on") && stalled(view) && absent(view).length > 1 ? absent(view) : [];
+    element.hidden = !away.length;
+    redraw(element, away, () =>
+      away.map(({ id, name }) => button({}, () => link.send({ type: "go_on", seat: id }), t("seats.go_on", { name }))),
+    );
+  });
+  return element;
+}
+
 /** The few commands worth a place outside the menu just now. None comes or goes during play. @param {Link} link */
 export function offers(link) {
   /** @param {View} view */
   const inLobby = (view) => view.phase === "lobby";
-  /** Whoever finds their game replaced has not yet played on in this one. @param {View} view */
+  /** @param {View} view */
+  const awaitsOne = (view) => stalled(view) && absent(view).length === 1;
+  /** Their game is on the shelf, and they have not begun to play another. @param {View} view */
   const missesGame = (view) =>
     view.shelf.some(({ players }) => (players.length ? players.includes(view.name ?? "") : inLobby(view))) &&
     (inLobby(view) || view.benched || (view.phase === "focus" && view.level === view.first_level && !view.pile_size));
@@ -63,9 +78,9 @@ export function offers(link) {
     fresh_table: () => true,
     deal_in: () => true,
     teach: inLobby,
-    add_bot: (view) => inLobby(view) || stalled(view),
+    add_bot: (view) => inLobby(view) || awaitsOne(view) || isAlone(view),
     remove_bot: inLobby,
-    go_on: stalled,
+    go_on: awaitsOne,
     try_again: (view) => view.lesson !== null,
     skip: () => true,
     undo: (view) => view.phase !== "playing" && view.deck === null,
@@ -79,5 +94,5 @@ export function offers(link) {
     t("house_rule.big_table"),
     (view) => view.crowded_out.length > 0 && view.phase !== "playing" && !view.house_rules.includes("big_table"),
   );
-  return h("div", { class: "offers" }, bigTable, ...buttons);
+  return h("div", { class: "offers" }, bigTable, ...buttons, goOnWithout(link));
 }

@@ -2,10 +2,12 @@
 
 import { button, form, h, redraw, setText } from "../dom.js";
 import { cover } from "../parts/cover.js";
+import { wasLeftOut } from "../seat.js";
 import { ownVoice } from "../settings.js";
 import { device } from "../stored.js";
-import { deserted, inGame, me } from "../view.js";
+import { absent, deserted, hasHand, inGame, me } from "../view.js";
 import { listing, t } from "../words.js";
+import { group } from "./menu.js";
 
 /** @import { Link } from "../link.js" */
 /** @import { Seat } from "../seat.js" */
@@ -55,16 +57,30 @@ export function seatNotes(link, seat) {
   link.on("view", (view) => {
     bench.hidden = !view.benched || view.question === "claim";
     setText(prospect, prospects(view));
-    resumed.hidden = !seat.inherited || view.phase !== "lobby";
+    resumed.hidden = !seat.inherited || view.you === null || view.phase !== "lobby";
     setText(greeting, t("join.resumed", { name: me(view)?.name ?? "" }));
   });
   return [bench, resumed];
 }
 
+/** Frees this tab for someone else. In a game that leaves a hand with no phone, so it asks first. @param {Link} link @param {Seat} seat */
+export function anotherPlayer(link, seat) {
+  const [atOnce, confirm] = ["another", "another_confirm"].map((key) =>
+    button({}, () => seat.startAfresh(), t(`join.${key}`)),
+  );
+  const asking = group(t("join.another"), h("p", { class: "hint" }, t("join.another_warning")), confirm);
+  link.on("view", (view) => {
+    asking.hidden = !hasHand(view);
+    asking.open &&= hasHand(view);
+    atOnce.hidden = hasHand(view) || (view.you === null && !view.benched);
+  });
+  return [atOnce, asking];
+}
+
 /** What someone on the bench can expect. @param {View} view */
 export function prospects(view) {
   if (deserted(view)) return t("join.players_gone");
-  if (!view.crowded_out.includes(view.name ?? "")) return t("join.benched");
+  if (!view.crowded_out.includes(view.name ?? "")) return t(wasLeftOut() ? "join.left_out" : "join.benched");
   const mayGrow = view.can_say.includes("house_rule") && !view.house_rules.includes("big_table");
   return mayGrow ? `${t("join.crowded_out")} ${t("join.big_table")}` : t("join.crowded_out");
 }
@@ -89,7 +105,7 @@ export function renameForm(link) {
 function awaySeats(link, claim) {
   const element = h("div", { class: "offers" });
   link.on("view", (view) => {
-    const away = view.question ? [] : view.players.filter((player) => !player.connected && !player.bot);
+    const away = view.question ? [] : absent(view);
     redraw(element, away, () =>
       away.map((player) => button({}, () => claim(player), t("join.claim", { name: player.name }))),
     );

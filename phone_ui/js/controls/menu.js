@@ -4,7 +4,7 @@ import { checkbox, h } from "../dom.js";
 import { transcript } from "../parts/captions.js";
 import { settings } from "../settings.js";
 import { commandRows, t } from "../words.js";
-import { commandButton } from "./commands.js";
+import { commandButton, goOnWithout } from "./commands.js";
 import { sheet } from "./sheet.js";
 import { shelf } from "./shelf.js";
 
@@ -50,7 +50,7 @@ export function menu(link, ...more) {
   link.on("view", (view) => {
     for (const [type, element] of Object.entries(groups)) element.hidden = !view.can.includes(type);
   });
-  const game = h("div", { class: "offers" }, ...controls(link, "game"));
+  const game = h("div", { class: "offers" }, ...controls(link, "game"), goOnWithout(link));
   const said = group(t("menu.captions"), transcript(link));
   return sheet(link, t("menu.heading"), "menu", game, ...Object.values(groups), said, ...more);
 }
@@ -58,12 +58,12 @@ export function menu(link, ...more) {
 /** The controls of the commands whose rows name this place. @param {Link} link @param {string} place */
 function controls(link, place) {
   const rows = commandRows().filter((row) => row.place === place);
-  const plain = rows.filter((row) => !row.topics.length || row.optional);
+  const plain = rows.filter((row) => !row.topics || row.optional);
   /** @param {boolean} optional */
   const byTopic = (optional) =>
     rows
-      .filter((row) => row.optional === optional)
-      .flatMap(({ type, topics, switch: isSwitch }) =>
+      .filter((row) => Boolean(row.optional) === optional)
+      .flatMap(({ type, topics = [], switch: isSwitch }) =>
         topics.map((topic) =>
           isSwitch ? switchBox(link, type, topic) : commandButton(link, { type, topic }, t(`${type}.${topic}`)),
         ),

@@ -2,7 +2,7 @@
 
 import { enable, h, keepingFocus, scroller, setText } from "../dom.js";
 import { signal } from "../eyes-free/signals.js";
-import { questionText } from "../meaning.js";
+import { answerersText, questionText } from "../meaning.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 
@@ -12,6 +12,7 @@ import { t } from "../words.js";
 /** The buttons appear where a finger may already be on its way to Play. @param {Link} link @param {Meaning} meaning */
 export function question(link, meaning) {
   const title = h("h2");
+  const answerers = h("p", { class: "hint" });
   const answers = Object.entries({ yes: "tick", no: "cross" }).map(([type, sign]) => {
     const control = keepingFocus(h("button", { type: "button", class: type }, icon(sign), t(`command.${type}`)));
     const ignore = () => signal("ignored");
@@ -19,14 +20,16 @@ export function question(link, meaning) {
     return { type, control };
   });
   const row = h("div", { class: "answers" }, ...answers.map(({ control }) => control));
-  const element = h("section", { class: "question", hidden: true }, scroller(h("div", {}, title)), row);
+  const element = h("section", { class: "question", hidden: true }, scroller(h("div", {}, title, answerers)), row);
   let round = -1;
   function show() {
     const { view } = link;
     element.hidden = !view?.question;
     if (!view?.question) return;
     setText(title, questionText(view));
-    row.hidden = !view.can.includes("yes") && !view.can.includes("no");
+    setText(answerers, answerersText(view));
+    for (const { type, control } of answers) control.hidden = !view.can.includes(type);
+    row.hidden = answers.every(({ control }) => control.hidden);
     if (view.round !== round) element.scrollIntoView({ block: "nearest" });
     round = view.round;
     for (const { type, control } of answers) enable(control, link.can(type) && meaning.settled);

@@ -6,8 +6,9 @@ import { t } from "../words.js";
 /** @import { Link } from "../link.js" */
 
 /**
- * A dialog, and the round button that opens it. Any button inside closes it, and so does anything at the table that
- * needs the player: a dialog hides the page from screen readers as well as from eyes.
+ * A dialog, and the button that opens it: a round one with the `sign`, or else one with the title.
+ * Any button inside closes it, and so does anything at the table that needs the player: a dialog
+ * hides the page from screen readers as well as from eyes.
  * @param {Link} link @param {string} title @param {string} sign @param {Child[]} content
  */
 export function sheet(link, title, sign, ...content) {
@@ -25,6 +26,7 @@ export function sheet(link, title, sign, ...content) {
     round = view.round;
   });
   link.on("notice", () => dialog.close());
-  const attributes = { class: `round opens-${sign}`, "aria-label": title, title, "aria-haspopup": "dialog" };
-  return { dialog, opener: button(attributes, () => dialog.showModal(), icon(sign)) };
+  const looks = sign ? { class: `round opens-${sign}`, "aria-label": title, title } : null;
+  const opener = button({ ...looks, "aria-haspopup": "dialog" }, () => dialog.showModal(), sign ? icon(sign) : title);
+  return { dialog, opener };
 }

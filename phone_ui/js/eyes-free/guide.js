@@ -1,13 +1,12 @@
 /** Tells a player who cannot see the page what has happened, who is waited for, and what a press would do. */
 
 import { prospects } from "../controls/join.js";
-import { dealText } from "../controls/referee.js";
-import { due, isOfUse, questionText } from "../meaning.js";
+import { answerersText, choreText, due, isOfUse, questionText } from "../meaning.js";
 import { endingText } from "../parts/ending.js";
 import { judged, verdict } from "../parts/turned.js";
 import { ownVoice, settings } from "../settings.js";
 import { tab } from "../stored.js";
-import { awaited, inGame, isOver, me } from "../view.js";
+import { awaited, inGame, isAlone, isOver, me } from "../view.js";
 import { listing, t } from "../words.js";
 
 /** @import { Link } from "../link.js" */
@@ -26,15 +25,16 @@ function standing(view) {
   if (view.benched && view.deck === null && !mayAnswer) {
     return view.question === "claim" ? t("guide.claimed") : prospects(view);
   }
-  if (view.question) return questionText(view);
+  if (view.question) return joined(questionText(view), answerersText(view));
+  if (isAlone(view)) return t("hand.alone");
   const names = view.phase === "focus" && me(view)?.ready && listing(awaited(view));
   return names ? t("guide.waiting_for", { names }) : "";
 }
 
-/** What to do next. A screen reader says that itself, as it names the button. @param {View} view */
+/** What to do next. Only the phone's own voice needs this: a screen reader names the button. @param {View} view */
 function instruction(view) {
   if (view.question) return view.can.includes("yes") && !view.agreed ? t("guide.answer") : "";
-  if (!isOfUse(view)) return "";
+  if (!isOfUse(view) || isAlone(view)) return "";
   if (due(view) === "skip") return t("guide.turning");
   if (view.phase === "lobby") {
     const names = view.deck === null && listing(view.players.map((player) => player.name));
@@ -43,7 +43,7 @@ function instruction(view) {
   if (view.deck !== null && inGame(view)) {
     return view.phase === "playing"
       ? t("guide.referee")
-      : joined(dealText(view), t("guide.referee_ready"), t("guide.referee"));
+      : joined(choreText(view), t("guide.referee_ready"), t("guide.referee"));
   }
   return view.phase === "focus" && me(view)?.ready ? "" : t(`guide.${due(view)}`);
 }

@@ -18,6 +18,7 @@ export function captions(link) {
   let round = -1;
   let turning = false;
   link.on("line", ({ text, manner }) => {
+    if (manner === "number" && link.view?.offer === "set") return; // The question stays while it can be answered.
     const follows = performance.now() - last.at < TOGETHER_MS && manner !== "number" && last.manner !== "number";
     lines.textContent = follows ? `${lines.textContent} ${text}` : text;
     lines.classList.toggle("long", lines.textContent.length > LONG);
