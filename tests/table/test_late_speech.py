@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.narration import said
+from tests.support.referee import in_play
 from tests.support.table import Party
 from voicemind.commands import Intent, Verb
 
@@ -12,9 +13,7 @@ TOO_LATE = "That came just too late: the table has moved on."
 
 def refereed(*cards):
     """Three players with real cards, in open play on level 2, with these cards laid."""
-    party = Party(deck=3)
-    for verb in (Verb.START, Verb.LEVEL_COMPLETE, Verb.READY):
-        party.type(verb)
+    party = in_play(2, players=3)
     for card in cards:
         party.type(Verb.CARD, card)
     party.wait(30)

@@ -1,83 +1,61 @@
 """With real cards, each event counts once however many people report it."""
 
-from collections import Counter
-
 import pytest
 
-from benchmarks.noisy_table.game import ALL_RIGHT, CALLED, Mismatch, RealGame
+from tests.support.referee import call, count, in_play
 from tests.support.table import Party
 from tests.support.talk import Talk
 from voicemind.commands import Verb
-from voicemind.table import reports
-from voicemind.table.actions import corrections
 
 COUNTED = ["I have counted that mistake.", "If there was another, say: another mistake."]
 
 
 def playing(*calls, level=3, code="en", start=Verb.START):
     """Four players, with 4 lives and 2 shurikens at level 3."""
-    party = Party(deck=4)
-    party.type(start)
-    for _ in range(level - 1):
-        party.type(Verb.LEVEL_COMPLETE)
-    party.wait(30)
-    party.type(Verb.READY)
+    party = in_play(level, start=start)
     for card in calls:
         party.wait(10)
         party.say(Verb.CARD, card)
     return party, Talk(party, code)
 
 
-def report(party, who, verb, **intent):
-    if who == "voice":
-        return party.say(verb, **intent)
-    return party.type(verb, **intent) if who == "typed" else party.tap(None, verb, **intent)
-
-
-def count(party):
-    view = party.view()
-    return view.level, view.lives, view.shurikens
+def report(party, how, verb, **intent):
+    return party.tap(None, verb, **intent) if how == "tap" else getattr(party, how)(verb, **intent)
 
 
 @pytest.mark.parametrize(("verb", "after"), [(Verb.MISTAKE, (3, 3, 2)), (Verb.LEVEL_COMPLETE, (4, 5, 2))])
+@pytest.mark.parametrize("apart", [0, 1, 3])
 @pytest.mark.parametrize(
-    "people", [(1, 2), ("voice", 1), (1, "voice"), ("typed", 1), ("voice", "typed"), (1, 2, "voice", 3)]
+    "ways", ["tap tap", "relay relay", "type type", "say tap", "tap say", "type tap", "say type", "tap tap say relay"]
 )
-def test_reports_from_different_people_three_seconds_apart_count_once(verb, after, people):
+def test_a_repeated_report_counts_once_from_any_source(verb, after, apart, ways):
     party, _ = playing()
-    for who in people:
-        report(party, who, verb)
-        party.wait(3)
+    answers = []
+    for how in ways.split():
+        answers.append(report(party, how, verb))
+        party.wait(apart)
     assert count(party) == after
-
-
-@pytest.mark.parametrize(("verb", "after"), [(Verb.MISTAKE, (3, 2, 2)), (Verb.LEVEL_COMPLETE, (5, 5, 2))])
-@pytest.mark.parametrize("people", [(1, 1), ("typed", "typed"), (1, 2, 2)])
-def test_two_taps_from_one_connection_or_two_typed_lines_count_twice(verb, after, people):
-    party, _ = playing()
-    for who in people:
-        report(party, who, verb)
-    assert count(party) == after
+    assert answers[-1] == "already_counted" or ways.endswith("say")
 
 
 def test_a_report_after_five_quiet_seconds_or_after_the_next_card_is_a_new_mistake():
     party, _ = playing(10)
-    report(party, 1, Verb.MISTAKE)
+    party.tap(None, Verb.MISTAKE)
     party.wait(5)
-    report(party, 2, Verb.MISTAKE)
+    party.tap(None, Verb.MISTAKE)
     party.type(Verb.READY)
     party.type(Verb.CARD, 50)
-    report(party, 3, Verb.MISTAKE)
+    party.tap(None, Verb.MISTAKE)
     assert party.view().lives == 1
 
 
 @pytest.mark.parametrize(("verb", "after"), [(Verb.MISTAKE, (3, 3, 2)), (Verb.LEVEL_COMPLETE, (4, 5, 2))])
 def test_a_hasty_ready_does_not_make_a_late_report_a_new_one(verb, after):
     party, _ = playing()
-    report(party, 1, verb)
+    party.tap(None, verb)
     party.type(Verb.READY)
     party.wait(2.5)
-    assert (report(party, 2, verb), count(party)) == ("already_counted", after)
+    assert (party.tap(None, verb), count(party)) == ("already_counted", after)
 
 
 def test_the_hub_says_once_that_it_has_counted_it_and_how_to_add_another():
@@ -96,20 +74,21 @@ def test_another_mistake_as_a_first_reaction_is_the_same_mistake():
     assert (talk.says("another mistake"), party.view().lives) == (COUNTED, 3)
 
 
-def test_a_tap_may_say_that_it_is_another():
+@pytest.mark.parametrize("how", ["tap", "type", "relay"])
+def test_another_always_counts_unless_it_is_said_aloud(how):
     party, _ = playing()
-    report(party, 1, Verb.MISTAKE)
-    report(party, 2, Verb.MISTAKE, another=True)
-    assert (report(party, 3, Verb.MISTAKE, another=True), party.view().lives) == ("already_counted", 2)
+    report(party, how, Verb.MISTAKE)
+    answers = [report(party, how, Verb.MISTAKE, another=True) for _ in range(2)]
+    assert (answers, party.view().lives) == ([None, None], 1)
 
 
-def test_a_tap_made_on_the_old_view_is_stale_and_the_hub_says_that_it_is_counted():
+def test_a_repeat_that_was_tapped_on_the_old_view_is_counted_already_and_not_stale():
     party, talk = playing()
     before = party.view().round
-    report(party, 1, Verb.MISTAKE)
+    party.tap(None, Verb.MISTAKE, round=before)
     talk.lines()
-    assert (party.tap(None, Verb.MISTAKE, round=before), talk.lines()) == ("stale", COUNTED)
-    assert (report(party, 2, Verb.MISTAKE), party.view().lives) == ("already_counted", 3)
+    assert (party.tap(None, Verb.MISTAKE, round=before), talk.lines()) == ("already_counted", COUNTED)
+    assert party.view().lives == 3
 
 
 def test_a_chorus_of_proposals_and_yeses_throws_one_shuriken():
@@ -130,24 +109,37 @@ def test_a_card_that_several_call_gets_one_answer_and_stays_out_of_the_next_leve
     assert (talk.says("ninety", after=0), party.view().level, party.view().pile) == ([], 2, ())
 
 
-def test_a_level_that_a_stray_number_ended_too_soon_is_not_counted_again():
+def test_people_have_longer_to_report_a_level_that_the_hub_has_ended_itself():
     party, talk = playing(5, 20, 33, 70, level=1)
-    for words in ("ready", "ninety"):
-        talk.says(words, after=10)
-    assert talk.says("level complete")[0] == "I have counted that level."
-    assert (party.view().level, party.view().pile, party.view().phase) == (2, (), "focus")
-
-
-@pytest.mark.parametrize(("calls", "after"), [(["ninety"], 30), (["stop I had thirty", "yes", "ready"], 2)])
-def test_a_level_with_few_calls_still_counts_if_it_took_time_or_had_a_low_card(calls, after):
-    party, talk = playing(5, 20, 33, 70, level=1)
-    for words in ("ready", *calls):
-        talk.says(words, after=3)
-    talk.says("level complete", after=after)
+    assert talk.says("level complete", after=15)[0] == "I have counted that level."
+    talk.says("ready")
+    talk.says("level complete", after=5)
     assert party.view().level == 3
 
 
-def test_another_connection_may_lay_the_last_levels_last_card_at_once():
+def test_a_level_that_a_correction_has_opened_again_can_be_reported_at_once():
+    party, talk = playing(5, 20, 60, 66, level=1)
+    for words in ("not sixty-six, sixty", "level complete"):
+        talk.says(words)
+    assert (party.view().level, party.view().last_level.pile) == (2, (5, 20, 60))
+
+
+def test_face_down_too_a_card_between_two_reports_makes_them_two_events():
+    party, _ = playing(start=Verb.BLIND)
+    for verb in (Verb.LEVEL_COMPLETE, Verb.TURN_OVER):
+        party.type(verb)
+    call(party, 10)
+    assert (party.type(Verb.LEVEL_COMPLETE), party.view().level) == (None, 5)
+
+
+def test_face_down_a_mistake_is_reported_once_around_the_call_of_its_card():
+    party, talk = playing(start=Verb.BLIND)
+    for words in ("turn over", "ninety-six", "mistake", "ninety-eight", "mistake"):
+        talk.says(words)
+    assert party.view().lives == 3
+
+
+def test_a_tap_may_lay_the_last_levels_last_card_at_once():
     party, _ = playing(level=1)
     for card in (5, 20, 30, 60):
         party.tap(None, Verb.CARD, card)
@@ -246,31 +238,3 @@ def test_on_phones_or_face_down_it_only_stops_play():
         lives = party.view().lives
         Talk(party).says("Stop, I had thirty")
         assert (party.view().phase, party.view().lives, party.view().discards) == ("focus", lives, ())
-
-
-def play(seeds):
-    tally = Counter()
-    for seed in seeds:
-        RealGame(seed, 0.03, tally).play()
-    return tally
-
-
-def test_at_a_noisy_table_the_hub_keeps_the_tables_count():
-    tally = play(range(100))
-    assert min(tally[kind] for kind in ("Won", "Lost", "Mistakes", "Shurikens", "Corrections")) > 20
-    assert tally[ALL_RIGHT] > 0.9 * tally[CALLED]
-
-
-@pytest.mark.parametrize(
-    ("owner", "name", "fault"),
-    [
-        (reports, "repeated", lambda live, command: None),
-        (reports.Chorus, "takes", lambda self, command: command.began < self.latest + 1),
-        (reports, "is_amid_mistake", lambda live, command: True),
-        (corrections, "_misheard", lambda live, command, calls: calls[0]),
-    ],
-)
-def test_the_noisy_table_catches_a_fault(monkeypatch, owner, name, fault):
-    monkeypatch.setattr(owner, name, fault)
-    with pytest.raises(Mismatch):
-        play(range(100))

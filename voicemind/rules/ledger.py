@@ -5,7 +5,7 @@ another level, or repeats a card, counts for nothing. A card below the pile wait
 say whether it was skipped.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import Random
@@ -13,7 +13,7 @@ from random import Random
 from voicemind.rules.events import Dealt, Discarded, Event, Laid, Mistake, Thrown
 from voicemind.rules.game import Game, How, Played, RealCards, Refused, Stage
 from voicemind.rules.levels import Outcome, deal, end_level, go_on, in_focus, new_game, pile_cost
-from voicemind.rules.progress import HouseRule, most_players
+from voicemind.rules.progress import CARDS, FEWEST_PLAYERS, MOST_LIVES, MOST_SHURIKENS, HouseRule, most_players
 
 _NO_DEAL = Random(0)  # The rules ask for chance at each new level, but deal no card to a real hand.
 
@@ -63,17 +63,54 @@ class Ledger:
         return game, tuple(events)
 
     def latest_level(self) -> dict[int, Entry]:
-        """Return the entries of the level that was last reported on, by their places. Only these may be edited."""
+        """Return the entries of the deal that was last reported on, by their places. Only these may be edited."""
         first = len(self.entries)
         while first and self.entries[first - 1].level == self.entries[-1].level:
+            before = self.entries[first - 1]
+            if before.report is Report.LEVEL and not before.struck and first < len(self.entries):  # It was dealt again.
+                break
             first -= 1
         return dict(enumerate(self.entries[first:], first))
+
+    def last_heard(self) -> int:
+        """Return the last card that was named, even if it has been struck."""
+        if cards := [entry.card for entry in self.latest_level().values() if entry.card]:
+            return cards[-1]
+        raise Refused("not_called")
 
     def adding(self, entry: Entry) -> "Ledger":
         return replace(self, entries=(*self.entries, entry))
 
-    def replacing(self, place: int, entry: Entry) -> "Ledger":
-        return replace(self, entries=(*self.entries[:place], entry, *self.entries[place + 1 :]))
+    def striking(self, place: int) -> "Ledger":
+        entry = self.latest_level().get(place)
+        if entry is None or entry.struck:
+            raise Refused("no_such_entry")
+        return self._editing({place: replace(entry, struck=True)})
+
+    def dismissing(self, cards: Collection[int]) -> "Ledger":
+        """Return the ledger with every report of these cards struck."""
+        reports = self.latest_level().items()
+        return self._editing({place: replace(entry, struck=True) for place, entry in reports if entry.card in cards})
+
+    def correcting(self, wrong: int, card: int) -> "Ledger":
+        """Return the ledger with the card in place of the wrong one, which counts again if it was struck.
+
+        If the card is there already, the two were reports of one card, and the first is the one that keeps it.
+        """
+        level = self.latest_level()
+        named = [place for place, entry in level.items() if entry.card == wrong]
+        standing = [place for place in named if not level[place].struck]
+        right = [place for place, entry in level.items() if entry.card == card and not entry.struck]
+        if right and (wrong == card or not standing):
+            raise Refused("already_called")
+        if not named:
+            raise Refused("not_called")
+        first, *repeats = sorted((standing or named[-1:]) + right)
+        # A repeat loses its number, so that no later correction can bring it back. A mistake still happened.
+        edits = {
+            one: replace(level[one], number=None, struck=level[one].report is not Report.MISTAKE) for one in repeats
+        }
+        return self._editing({first: replace(level[first], number=card, struck=False), **edits})
 
     def undone(self) -> "Ledger":
         """Return the ledger without the last entry that made a difference, and without those after it."""
@@ -82,6 +119,9 @@ class Ledger:
             before, game = game, enter(game, entry)[0]
             last = last if game is before else place
         return replace(self, entries=self.entries[:last])
+
+    def _editing(self, edits: Mapping[int, Entry]) -> "Ledger":
+        return replace(self, entries=tuple(edits.get(place, entry) for place, entry in enumerate(self.entries)))
 
 
 def begin(players: int, house_rules: Iterable[HouseRule]) -> Game:
@@ -115,6 +155,27 @@ def enter(game: Game, entry: Entry) -> Outcome:
     return _call(game, real, entry, card) if card else (game, ())
 
 
+def card_of(number: int | None) -> int:
+    """Return the number if it is a card, and else refuse it."""
+    if number is None or number not in CARDS:
+        raise Refused("no_such_card")
+    return number
+
+
+def changes_figure(game: Game, figure: Report, value: int | None) -> bool:
+    """Return whether setting the figure would make a difference. A value that this game cannot have is refused."""
+    progress = game.progress
+    present, least, most = {
+        Report.LIVES: (progress.lives, 1, MOST_LIVES),
+        Report.SHURIKENS: (progress.shurikens, 0, MOST_SHURIKENS),
+        Report.LEVEL: (None if game.over else progress.level, progress.first_level, progress.levels),
+        Report.PLAYERS: (len(game.hands), FEWEST_PLAYERS, most_players(progress.house_rules)),
+    }[figure]
+    if value is None or not (least <= value <= most or value == present):
+        raise Refused("no_such_figure")
+    return value != present
+
+
 def was_called(game: Game, card: int) -> bool:
     return any(one.card == card for one in game.played)
 
@@ -142,7 +203,7 @@ def _call(game: Game, real: RealCards, entry: Entry, card: int) -> Outcome:
 
 
 def _skip(game: Game, real: RealCards, named: int | None) -> Outcome:
-    """Count a face-up mistake, which skipped the named card and any that are doubted. One card never costs two lives."""
+    """Count a face-up mistake, which skipped the named card and any that are doubted. No card costs two lives."""
     cards = sorted({*real.doubted, *filter(None, [named])})
     paid = real.top_paid and bool(cards) and is_below_pile(game, cards[-1])
     played, early = list(game.played), None
@@ -183,9 +244,7 @@ def _overrule(game: Game, figure: Report, value: int) -> Outcome:
         if game.over:
             return game, ()
         if progress == begin(len(game.hands), progress.house_rules).progress and not game.played:
-            return begin(
-                value, progress.house_rules
-            ), ()  # Nothing has happened yet, so the game begins as for so many.
+            return begin(value, progress.house_rules), ()  # Nothing has happened yet, so it begins as for so many.
         return go_on(replace(game, hands=dict.fromkeys(range(1, value + 1), ())), _NO_DEAL)
     game = replace(game, progress=replace(progress, lives=value))
     if game.stage is not Stage.LOST or game.real is None:

@@ -4,49 +4,48 @@ from collections import deque
 from dataclasses import replace
 
 from voicemind import rules
-from voicemind.commands import Command, Figure, Intent, Source, Verb, are_twins
+from voicemind.commands import Command, Intent, Source, Verb, are_twins
 from voicemind.rules import Game, Refused, Stage
-from voicemind.rules.ledger import Report, is_below_pile, is_mistake_in_pile, was_called
-from voicemind.rules.progress import FEWEST_PLAYERS, MOST_LIVES, MOST_SHURIKENS, most_players
+from voicemind.rules.ledger import Report, card_of, changes_figure, is_below_pile, was_called
 from voicemind.table.core import Core, Part, RoundEnded, Signal
 from voicemind.table.events import News, Notice, Recounted
 from voicemind.table.questions import Question, Subject
-from voicemind.table.referee.book import Book, card_of
-from voicemind.table.referee.repeats import Repeats
+from voicemind.table.referee.book import Book
+from voicemind.table.referee.repeats import CHORUS, Repeats
 from voicemind.table.view import Phase
 
 
 class Referee(Part):
     def __init__(self, core: Core) -> None:
-        self._book = Book(core)
-        self._repeats = Repeats(core, self._book)
+        self._book, self._repeats = Book(core), Repeats(core)
         super().__init__(core, self._book, self._repeats)
         self.repeat = self._repeats.answer
         self.handlers |= {
             Verb.CARD: self._call,
             Verb.HAD: self._had,
-            Verb.MISTAKE: self._mistake,
+            Verb.MISTAKE: lambda _command: self._book.add(Report.MISTAKE),
+            Verb.LEVEL_COMPLETE: lambda _command: self._book.add(Report.LEVEL_COMPLETE),
+            Verb.TURN_OVER: lambda _command: self._book.add(Report.TURN_OVER, None, Notice(News.TURNING)),
             Verb.SHURIKEN: self._shuriken,
-            Verb.TURN_OVER: self._turn_over,
             Verb.SET: self._set,
         }
         self._ended: deque[tuple[float, Game]] = deque(maxlen=16)  # When each round ended, and the game as it was.
-        self._undone_in: int | None = None  # The round that an undo began, in which the next call opens play again.
 
     def on(self, signal: Signal) -> None:
-        if self._core.state.ledger is None:
-            return
         super().on(signal)
         if isinstance(signal, RoundEnded) and signal.before.game:
             self._ended.append((self._core.now, signal.before.game))
-        elif isinstance(signal, Notice) and signal.news is News.UNDONE:
-            self._undone_in = self._core.state.round
 
     def tick(self) -> None:
-        """Ask whether a card was skipped for as long as the ledger is in doubt about it, so also after a restart."""
+        """Keep the team's size and the question "was it skipped?" in step with the ledger, so also after a restart."""
         core, state = self._core, self._core.state
         if state.ledger is None or state.subject not in (None, Subject.SKIPPED):
             return
+        if state.team and state.team.seats != len(core.game.hands):
+            if core.game.past or core.game.played:
+                core.mix_team()
+            else:
+                core.change(team=replace(state.team, seats=len(core.game.hands)))
         about = tuple(map(str, self._book.real.doubted[:1] if state.under_way else ()))
         question = Question(Subject.SKIPPED, Intent(Verb.MISTAKE), about, no=Intent(Verb.STRIKE)) if about else None
         if question != state.question:
@@ -55,7 +54,7 @@ class Referee(Part):
 
     def _call(self, command: Command) -> None:
         """Count a card as what it was when its call began: laid or discarded."""
-        core, game, card = self._core, self._core.game, card_of(command)
+        core, game, card, real = self._core, self._core.game, card_of(command.intent.number), self._book.real
         game.require(Stage.FOCUS, Stage.PLAYING, Stage.VOTING)
         if was_called(game, card):
             raise Refused("already_called")
@@ -65,20 +64,24 @@ class Referee(Part):
         if discarding or (is_below_pile(game, card) and self._repeats.is_amid_mistake(command)):
             self._book.add(Report.DISCARD, card)
             return
-        if game.progress.face_down and not self._book.real.turning:
+        if game.progress.face_down and not real.turning:
             raise Refused("turn_over_first")
-        undone = self._undone_in == core.state.round
-        if game.stage is Stage.FOCUS and (undone or then.stage is not Stage.PLAYING) and not is_below_pile(game, card):
-            # The card is on the real table already. Only a number that was overheard in a focus may be mere talk.
-            if core.state.question or (command.overheard and not (all_ready or undone)):
+        expected = all_ready or real.turning or self._book.rewound_in == core.state.round
+        if (
+            game.stage is Stage.FOCUS
+            and (expected or then.stage is not Stage.PLAYING)
+            and not is_below_pile(game, card)
+        ):
+            # The card is on the real table already, unless it is overheard talk or a late report from the last level.
+            undealt = game.past and not real.opened and command.began < core.dealt_at + CHORUS
+            if core.state.question or ((command.overheard or undealt) and not expected):
                 raise Refused("not_open")
             core.open_play()
-        self._repeats.note_call(command)
         self._book.add(Report.CARD, card)
 
     def _had(self, command: Command) -> None:
         """Take "stop, I had thirty" as a mistake if 30 is below the pile. With no stop, or in doubt, only ask."""
-        core, game, card, real = self._core, self._core.game, card_of(command), self._book.real
+        core, game, card, real = self._core, self._core.game, card_of(command.intent.number), self._book.real
         stops, sure = command.intent.pointed or not command.spoken, not command.intent.guessed
         interrupts, top = stops and core.state.phase is Phase.PLAYING, max(game.level.pile, default=0)
         # "Wait, I had to…" sounds like a 2, and "wait, sixteen" may be correcting a 60.
@@ -90,7 +93,6 @@ class Referee(Part):
         elif real.doubted:
             if not (sure and (stops or card in real.doubted)):
                 raise Refused("answer_first")
-            self._book.dismiss(one for one in real.doubted if are_twins(one, card))  # It was this card, misheard.
             self._book.add(Report.MISTAKE, card)
         elif real.discarding or self._repeats.is_amid_mistake(command):
             if interrupts:
@@ -104,41 +106,18 @@ class Referee(Part):
         else:
             raise Refused("nothing_skipped")
 
-    def _mistake(self, command: Command) -> None:
-        # The verdict on a turned pile will charge for what its cards show, and the hub has said so.
-        if is_mistake_in_pile(self._core.game) and not command.intent.another:
-            raise Refused("already_counted")
-        self._book.add(Report.MISTAKE)
-
     def _shuriken(self, command: Command) -> None:
         if command.confirmed:
             self._book.add(Report.SHURIKEN)
         else:
             self._core.move(rules.Propose())
 
-    def _turn_over(self, _command: Command) -> None:
-        self._book.add(Report.TURN_OVER)
-        self._core.tell(News.TURNING)
-
     def _set(self, command: Command) -> None:
         """Let the table overrule a figure. Friends say such things in passing, so by voice the hub asks first."""
-        core, game, progress = self._core, self._core.game, self._core.game.progress
-        figure, value = Figure(str(command.intent.topic)), command.intent.number
-        present, least, most = {
-            Figure.LIVES: (progress.lives, 1, MOST_LIVES),
-            Figure.SHURIKENS: (progress.shurikens, 0, MOST_SHURIKENS),
-            Figure.LEVEL: (None if game.over else progress.level, progress.first_level, progress.levels),
-            Figure.PLAYERS: (len(game.hands), FEWEST_PLAYERS, most_players(progress.house_rules)),
-        }[figure]
-        if value == present:
+        core, figure, value = self._core, Report(str(command.intent.topic)), command.intent.number
+        if not changes_figure(core.game, figure, value):
             core.emit(*([] if command.overheard else [Notice(News.NOTED)]))
-        elif value is None or not least <= value <= most:
-            raise Refused("no_such_figure")
         elif command.spoken and not command.confirmed:
             core.ask(Question(Subject.SET, command.intent, (figure, str(value))))
         else:
-            if figure is Figure.PLAYERS and core.state.gathering and core.state.team:
-                core.change(team=replace(core.state.team, seats=value))
-            elif figure is Figure.PLAYERS:
-                core.mix_team()
-            self._book.add(Report(figure), value, Recounted(players=figure is Figure.PLAYERS))
+            self._book.add(figure, value, Recounted(players=figure is Report.PLAYERS))

@@ -1,6 +1,5 @@
-"""Writes in the ledger and edits it, and keeps the game on the table equal to what the ledger adds up to."""
+"""Writes to the ledger, and keeps the game on the table equal to what the ledger adds up to."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import takewhile
 
@@ -8,25 +7,18 @@ from voicemind import rules
 from voicemind.commands import Command, Verb
 from voicemind.rules import Refused
 from voicemind.rules.game import RealCards
-from voicemind.rules.ledger import Entry, Ledger, Report, enter
+from voicemind.rules.ledger import Entry, Ledger, Report, card_of, enter
 from voicemind.rules.levels import in_focus
-from voicemind.rules.progress import CARDS
 from voicemind.table.core import Core, Part
 from voicemind.table.events import Corrected, Event, News, Notice, Recounted
 from voicemind.table.views import shown
-
-
-def card_of(command: Command) -> int:
-    card = command.intent.number
-    if card is None or card not in CARDS:
-        raise Refused("no_such_card")
-    return card
 
 
 class Book(Part):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self.handlers = {Verb.UNDO: self._undo, Verb.CORRECT: self._correct, Verb.STRIKE: self._strike}
+        self.rewound_in: int | None = None  # The round that began when the hub last took something back.
 
     @property
     def ledger(self) -> Ledger:
@@ -43,12 +35,16 @@ class Book(Part):
         game, happened = enter(before, entry)
         if game is before:
             raise Refused("game_over" if before.over else "already_counted")
+        if report is Report.DISCARD and number and not self.real.discarding:  # Only the ledger still knows its kind.
+            self.recount(self.ledger.adding(entry), rules.Discarded(number))
+            return
         events: list[Event] = [*news, *happened]
         if report is Report.MISTAKE and not any(isinstance(event, rules.Mistake) for event in happened):
             events.insert(0, Notice(News.SAME_MISTAKE))
         if report is Report.CARD and number and self.real.turning:  # Each mistake is told as it comes to light.
             events[1:1] = filter(None, [shown.out_of_order((*before.level.pile, number))])
-        core.change(ledger=self.ledger.adding(entry))
+        question = core.state.question if game.past == before.past else None  # It ends with its level.
+        core.change(ledger=self.ledger.adding(entry), question=question)
         core.commit(game, events)
 
     def recount(self, ledger: Ledger, *news: Event) -> None:
@@ -56,53 +52,37 @@ class Book(Part):
         core, before = self._core, self._core.game
         game, happened = ledger.tally()
         stays = game.progress.level == before.progress.level and not (game.over or before.over)
-        if stays and game.real:  # The ledger does not record that play opens, which ends the discards.
-            real = replace(game.real, discarding=self.real.discarding and game.real.discarding, opened=self.real.opened)
+        ends = game.progress.level > before.progress.level or (game.over and game.stage is not before.stage)
+        results: list[Event] = [Recounted()] if (game.progress, game.over) != (before.progress, before.over) else []
+        real = game.real or RealCards()
+        if stays:  # The ledger does not record that play opens, which ends the discards.
+            real = replace(real, discarding=self.real.discarding and real.discarding, opened=self.real.opened)
             game = replace(game, stage=before.stage, ready=before.ready, agreed=before.agreed, real=real)
+        elif ends and (ending := [*takewhile(lambda event: isinstance(event, rules.Ending), reversed(happened))]):
+            results = [*reversed(ending)]
         elif not game.over:
-            game = in_focus(game)
-        results: Iterable[Event] = [] if game.progress == before.progress else [Recounted()]
-        if game.progress.level > before.progress.level or (game.over and game.stage is not before.stage):
-            results = [*takewhile(lambda event: isinstance(event, rules.Ending), reversed(happened))][::-1] or results
+            game = replace(in_focus(game), real=replace(real, opened=not ends))
+        # The hub has not yet said a card that waited behind the one in question.
+        unsaid = [rules.Laid(None, card) for card in self.real.doubted[1:] if card in game.level.pile]
         mistakes = [event for event in happened if isinstance(event, rules.Mistake) and core.state.mistake]
-        stands = game.progress.lives <= before.progress.lives
-        core.change(ledger=ledger, mistake=mistakes[-1] if mistakes and stands else None)
-        if not stays:
-            core.change(question=None, new_round=True)
-        core.commit(game, [*news, *results])
-
-    def dismiss(self, doubted: Iterable[int]) -> None:
-        """Strike these cards, which were not skipped after all."""
-        ledger, cards = self.ledger, set(doubted)
-        for place, entry in ledger.latest_level().items():
-            ledger = ledger.replacing(place, replace(entry, struck=True)) if entry.card in cards else ledger
-        self.recount(ledger)
+        stands = mistakes and game.progress.lives <= before.progress.lives
+        question = core.state.question if stays else None
+        core.change(ledger=ledger, mistake=mistakes[-1] if stands else None, question=question, new_round=not stays)
+        core.commit(game, [*news, *unsaid, *results])
+        self.rewound_in = self.rewound_in if stays or ends else core.state.round
 
     def _undo(self, _command: Command) -> None:
         core, game = self._core, self._core.game
         core.change(game=game if game.over else in_focus(game), question=None, mistake=None, new_round=True)
         self.recount(self.ledger.undone(), Notice(News.UNDONE))
+        self.rewound_in = core.state.round
 
     def _strike(self, command: Command) -> None:
-        place = command.intent.number
-        if place is None:  # It is the no to "was it skipped?".
-            self.dismiss(self.real.doubted[:1])
-        elif (entry := self._core.state.open_entries().get(place)) and not entry.struck:
-            self.recount(self.ledger.replacing(place, replace(entry, struck=True)), Notice(News.STRUCK))
+        if command.intent.number is None:  # It is the no to "was it skipped?".
+            self.recount(self.ledger.dismissing(self.real.doubted[:1]))
         else:
-            raise Refused("no_such_entry")
+            self.recount(self.ledger.striking(command.intent.number), Notice(News.STRUCK))
 
     def _correct(self, command: Command) -> None:
-        """Put the card in place of the one that is named, or else of the last one heard, even if that was struck."""
-        card, wrong = card_of(command), command.intent.wrong
-        calls = {place: entry for place, entry in self._core.state.open_entries().items() if entry.card}
-        is_there = any(entry.card == card and not entry.struck for entry in calls.values())
-        places = [place for place, entry in calls.items() if wrong in (None, entry.card)]
-        if not places:
-            raise Refused("already_called" if is_there else "not_called")
-        entry = calls[place := max(places, key=lambda place: (wrong is not None and not calls[place].struck, place))]
-        if is_there and (entry.struck or entry.card == card):
-            raise Refused("already_called")
-        # If the right card is there already, the wrong one was a second report of it.
-        mended = replace(entry, struck=True) if is_there else replace(entry, number=card, struck=False)
-        self.recount(self.ledger.replacing(place, mended), Corrected(card, entry.card or card))
+        card, wrong = card_of(command.intent.number), command.intent.wrong or self.ledger.last_heard()
+        self.recount(self.ledger.correcting(wrong, card), Corrected(card, wrong))
