@@ -1,7 +1,7 @@
-"""Referee seeded games with real cards at a noisy table, and compare the hub's lives and level with the table's.
+"""Referee seeded games with real cards at a noisy table, and compare the hub's count with the table's.
 
 Each event is reported by one to four people, in words or by a tap, up to 3 s apart. Some numbers are misheard, and
-corrected once the hub has repeated them. The comparison is made at the end of every level.
+corrected once the hub has repeated them. When its level, lives or shurikens are wrong, a player puts them right.
 """
 
 import sys
@@ -11,17 +11,17 @@ from functools import partial
 
 import click
 
-from benchmarks.noisy_table.game import Mismatch, RealGame
+from benchmarks.noisy_table.game import EVER_WRONG, TOO_EARLY, WRONG_AFTER, Mismatch, RealGame
 from benchmarks.report import print_table
 
 MISHEARD = 0.03
-WRONG = "Games in which the hub's count was ever wrong"
+WRONG = "Games that could not be put right"
 
 
-def play(seed: int, misheard: float = MISHEARD) -> Counter[str]:
+def play(seed: int, misheard: float = MISHEARD, *, face_down: bool = False) -> Counter[str]:
     tally = Counter({"Games": 1})
     try:
-        RealGame(seed, misheard, tally).play()
+        RealGame(seed, misheard, tally, face_down=face_down).play()
     except Mismatch as mismatch:
         print(f"Seed {seed}: {mismatch}", file=sys.stderr)
         tally[WRONG] += 1
@@ -32,10 +32,13 @@ def play(seed: int, misheard: float = MISHEARD) -> Counter[str]:
 @click.option("--games", default=1000, show_default=True)
 @click.option("--first", default=0, show_default=True, help="The first seed.")
 @click.option("--misheard", default=MISHEARD, show_default=True, help="The share of spoken numbers that are misheard.")
-def main(games: int, first: int, misheard: float) -> None:
-    total = Counter({"Games": 0, WRONG: 0})
-    with ProcessPoolExecutor() as pool:
-        for tally in pool.map(partial(play, misheard=misheard), range(first, first + games), chunksize=20):
+@click.option("--face-down", is_flag=True, help="Play blind mode.")
+@click.option("--processes", type=click.IntRange(1), help="One for each core, unless given.")
+def main(games: int, first: int, misheard: float, face_down: bool, processes: int | None) -> None:
+    total = Counter(dict.fromkeys(("Games", WRONG, EVER_WRONG, WRONG_AFTER, TOO_EARLY), 0))
+    one_game = partial(play, misheard=misheard, face_down=face_down)
+    with ProcessPoolExecutor(processes) as pool:
+        for tally in pool.map(one_game, range(first, first + games), chunksize=20):
             total.update(tally)
     print_table({"Count": {name: f"{count:,}" for name, count in total.items()}})
     sys.exit(bool(total[WRONG]))

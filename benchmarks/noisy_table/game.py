@@ -1,63 +1,59 @@
 """A game as it really goes on the table. It keeps its own count by the printed rules, with none of the hub's code.
 
-The players know only their cards and what the hub says. They answer its questions truthfully and correct a number that
-it repeats wrongly, but never put its lives or level right.
+The players compare the hub's count with theirs after each level, and as soon as it ends a level or the game too early.
 """
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from random import Random
 
-from benchmarks.noisy_table.room import NoisyRoom
-from voicemind.commands import Intent, Verb
+from benchmarks.noisy_table.mending import Count, Mender
+from benchmarks.noisy_table.players import BY_VOICE, Players
+from voicemind.commands import Verb
 
-APART = 3.0  # Seconds from an event to its last report.
-BY_VOICE = 0.7
+EVER_WRONG = "Games in which the players had to put the count right"
+WRONG_AFTER, TOO_EARLY = "Levels after which it was wrong", "Levels that the hub ended too early"
 CALLED, ALL_RIGHT = "Levels whose cards were called", "Those in which the hub had every card right"
-TRIES = 3
 LEVELS = {2: 12, 3: 10, 4: 8}
-WORDS = {
-    Verb.READY: ["ready", "we're ready", "I'm ready"],
-    Verb.MISTAKE: ["mistake", "we made a mistake", "we lost a life"],
-    Verb.LEVEL_COMPLETE: ["level complete", "next level", "level done"],
-    Verb.SHURIKEN: ["use shuriken", "let's throw a star"],
-    Verb.YES: ["yes", "we agree"],
-    Verb.NO: ["no"],
-}
 
 
 class Mismatch(Exception):
-    """The hub's count is not the table's."""
+    """The hub's count is not the table's, and the players could not put it right."""
+
+
+def lives_for(pile: list[int]) -> int:
+    """Return what a face-down pile costs: a life for each card that came too soon, whose lower cards are then out."""
+    if not pile:
+        return 0
+    higher = [card for card in pile[1:] if card > pile[0]]
+    return (len(higher) < len(pile) - 1) + lives_for(higher)
 
 
 class RealGame:
-    def __init__(self, seed: int, misheard: float, tally: Counter[str]) -> None:
+    def __init__(self, seed: int, misheard: float, tally: Counter[str], *, face_down: bool = False) -> None:
         self._chance = chance = Random(seed)
-        self._mishearing = misheard
-        self._tally = tally
-        self._players = self.lives = chance.choice([2, 3, 4, 4])
-        self.level, self.shurikens = 1, 1
+        self._tally, self._face_down = tally, face_down
+        self.level, self.lives, self.shurikens = 1, chance.choice([2, 3, 4, 4]), 1
         self._calling = chance.random() < 0.75  # The other tables report no cards.
         self._slips = chance.choice([0.02, 0.05, 0.12])  # The chance that a card is laid too soon.
-        self._skipped: set[int] = set()
-        self._uncorrected = 0
-        self._heard: list[str] = []
-        self._tapped: set[int] = set()  # Who has reported the latest event by a tap.
-        self.room = NoisyRoom(self._players, chance, tally)
-        self.room.on_lines = self._listen
+        self._players = Players(self.lives, misheard, chance, tally)
+        self.room = self._players.room
+        self._mender = Mender(self._players, chance, tally)
+        self._shown: set[int] = set()  # The cards of this level that lie face up.
+        self._was_wrong = False
 
     def play(self) -> None:
-        self.room.say("start game")
-        while self.lives and self.level <= LEVELS[self._players]:
+        self.room.say("blind mode" if self._face_down else "start game")
+        while self.lives and self.level <= LEVELS[self._players.count]:
             self._play_level()
         self._tally["Won" if self.lives else "Lost"] += 1
 
     def _play_level(self) -> None:
-        chance, each = self._chance, self.level
-        cards = chance.sample(range(1, 101), each * self._players)
-        hands = [sorted(cards[seat * each : (seat + 1) * each]) for seat in range(self._players)]
-        self._skipped.clear()
+        chance, each, pile = self._chance, self.level, list[int]()
+        cards = chance.sample(range(1, 101), each * self._players.count)
+        hands = [sorted(cards[seat * each : (seat + 1) * each]) for seat in range(self._players.count)]
+        self._players.skipped.clear()
+        self._shown.clear()
         self.room.wait(chance.uniform(6, 30))  # Shuffling and dealing.
         self._get_ready()
         while self.lives and any(hands):
@@ -66,31 +62,39 @@ class RealGame:
             if self.shurikens and chance.random() < 0.02:
                 self._shuriken(hands)
             else:
-                self._lay(hands)
+                pile.append(self._lay(hands))
+        if self._face_down and pile:
+            self._turn_over(pile)
         if self.lives:
             self._complete()
         self.room.fall_quiet()
-        self._compare(cards)
+        if self._calling and self.lives and (last := self.room.view.last_level):
+            self._tally[CALLED] += 1
+            self._tally[ALL_RIGHT] += {one.card for one in last.shown} == set(cards)
+        self._compare(WRONG_AFTER)
 
-    def _lay(self, hands: list[list[int]]) -> None:
+    def _lay(self, hands: list[list[int]]) -> int:
         holding = sorted(filter(None, hands))
         hand = self._chance.choice(holding) if self._chance.random() < self._slips else holding[0]
         card = hand.pop(0)
         self.room.note(f"{card} is laid")
+        if self._face_down:
+            return card
         self._call(card)
         skipped = [(seat, own) for seat, other in enumerate(hands) for own in other if own < card]
         if skipped:
             hands[:] = [[own for own in other if own > card] for other in hands]
             self._mistake(skipped)
             self._go_on(hands)
+        return card
 
     def _mistake(self, skipped: list[tuple[int, int]]) -> None:
+        players, lowest = self._players, dict(reversed(skipped))
         self._tally["Mistakes"] += 1
         self.lives -= 1
-        self._skipped |= {card for _, card in skipped}
+        players.skipped |= {card for _, card in skipped}
         self.room.wait(self._chance.uniform(0.4, 1.5))
-        self._happens(f"a mistake, which skipped {[card for _, card in skipped]}")
-        lowest = dict(reversed(skipped))
+        self.room.note(f"a mistake, which skipped {[card for _, card in skipped]}")
 
         def report(person: int) -> None:
             ways = ["Stop, I had {}", "Wait, I have the {}", "stop|I had {}", *["{}"] * self._calling]
@@ -98,32 +102,60 @@ class RealGame:
                 *stop, words = self._chance.choice(ways).split("|")
                 for word in stop:
                     self.room.say(word)
-                self.room.later(0.8 * len(stop), partial(self._say_number, words, lowest[person]))
+                self.room.later(0.8 * len(stop), partial(players.say_card, words, lowest[person]))
             else:
-                self._tell(Verb.MISTAKE, person)
+                players.tell(Verb.MISTAKE, person)
 
-        self._heard.clear()
-        self._report(report)
+        players.heard.clear()
+        players.report(report)
         self.room.wait(self._chance.uniform(2, 6))
-        self._wait_for_answers()
-        self._insist("mistake", "another mistake")
-        for _, card in skipped:
-            self._call(card)
-            self.room.wait(self._chance.uniform(1, 2) * self._calling)
+        players.wait_for_answers()
+        players.insist("mistake", "another mistake")
+        self._discard([card for _, card in skipped])
 
     def _shuriken(self, hands: list[list[int]]) -> None:
         self._tally["Shurikens"] += 1
         self.shurikens -= 1
-        self._happens("a shuriken")
-        self._report_until_answered(Verb.SHURIKEN, "Shuriken!")
-        for hand in filter(None, hands):
-            self._call(hand.pop(0))
-            self.room.wait(self._chance.uniform(1, 2) * self._calling)
+        self.room.note("a shuriken")
+        self._players.report_until_answered(Verb.SHURIKEN, "Shuriken!")
+        self._discard([hand.pop(0) for hand in hands if hand])
         self._go_on(hands)
 
-    def _happens(self, event: str) -> None:
-        self.room.note(event)
-        self._tapped.clear()
+    def _discard(self, cards: list[int]) -> None:
+        for card in cards:
+            self._call(card)
+            self.room.wait(self._chance.uniform(1, 2) * self._calling)
+
+    def _turn_over(self, pile: list[int]) -> None:
+        """Turn the pile card by card, and report each mistake as it comes to light."""
+        players, lives = self._players, self.lives
+        self.room.wait(self._chance.uniform(1, 3))
+        if self._calling:
+            self._wait_for_the_hub()
+            players.report_until_answered(Verb.TURN_OVER, "Call out the pile")
+        for turned, card in enumerate(pile, 1):
+            players.wait_for_answers()
+            self.room.note(f"{card} is turned")
+            self._call(card)
+            if (left := max(0, lives - lives_for(pile[:turned]))) < self.lives:
+                self._tally["Mistakes"] += 1
+                self.lives = left
+                self.room.wait(self._chance.uniform(0.4, 1.5))
+                players.heard.clear()
+                players.report(partial(players.tell, Verb.MISTAKE))
+                self.room.wait(self._chance.uniform(2, 6))
+                if not self._calling:  # The others have heard the hub find it.
+                    players.insist("mistake", "another mistake")
+            self.room.wait(self._chance.uniform(1, 3))
+        if self._calling and not self.lives:  # The hub gives its verdict only on a whole pile.
+            players.wait_for_answers()
+            if not self.room.is_over:
+                players.report_until_answered(Verb.LEVEL_COMPLETE, "complete!", "I have counted")
+
+    def _call(self, card: int) -> None:
+        self._shown.add(card)
+        if self._calling:
+            self._players.report(partial(self._players.call, card))
 
     def _go_on(self, hands: list[list[int]]) -> None:
         if self.lives and any(hands):
@@ -132,126 +164,34 @@ class RealGame:
     def _complete(self) -> None:
         self._tally["Levels"] += 1
         self.room.wait(self._chance.uniform(0.5, 3))
-        self._wait_for_answers()
-        self._happens("the level is complete")
-        self._report_until_answered(Verb.LEVEL_COMPLETE, "complete!", "I have counted")
+        self._players.wait_for_answers()
+        self.room.note("the level is complete")
+        self._players.report_until_answered(Verb.LEVEL_COMPLETE, "complete!", "I have counted")
         self.shurikens = min(3, self.shurikens + (self.level in (2, 5, 8)))
         self.lives = min(5, self.lives + (self.level in (3, 6, 9)))
         self.level += 1
 
     def _get_ready(self) -> None:
-        """Late reports of what stopped play may come in among these. Nobody plays until all have said it."""
-        self._wait_for_answers()
-        self.room.wait(self._report(partial(self._tell, Verb.READY)) + 1)
+        """Have everyone say "ready", among which late reports of what stopped play may still come in."""
+        self._players.wait_for_answers()
+        self.room.wait(self._players.report(partial(self._players.tell, Verb.READY)) + 1)
 
     def _wait_for_the_hub(self) -> None:
-        """The hub says so when it has stopped play, and then they get ready again."""
-        self._wait_for_answers()
-        if self.room.view.phase == "focus" and self.room.view.level == self.level:  # Not if it wants a new deal.
+        """Put the hub right if it has ended the level, and get ready again if it has stopped play."""
+        self._players.wait_for_answers()
+        if self.room.is_over or self.room.view.level != self.level:
+            self.room.fall_quiet()
+            self._compare(TOO_EARLY)
+        if self.room.view.phase == "focus":
             self._get_ready()
 
-    def _wait_for_answers(self) -> None:
-        """Nobody plays on over a question of the hub's, or while someone is correcting it."""
-        while self.room.view.question or self._uncorrected:
-            self.room.wait(0.5)
-
-    def _report(self, report: Callable[[int], None]) -> float:
-        """Have one to four people report, the first of them at once. Return when the last one does."""
-        people = self._chance.sample(range(self._players), self._chance.randint(1, self._players))
-        delays = [0.0, *(self._chance.uniform(0, APART) for _ in people[1:])]
-        for person, delay in zip(people, delays, strict=True):
-            self.room.later(delay, partial(report, person))
-        self._tally["Second reports"] += len(people) - 1
-        return max(delays)
-
-    def _report_until_answered(self, verb: Verb, *answers: str) -> None:
-        """A question about some stray number may be in the way, and then they have to say it again."""
-        for _ in range(TRIES):
-            self._heard.clear()
-            self._report(partial(self._tell, verb))
-            self.room.wait(self._chance.uniform(3, 6))
-            if verb is Verb.SHURIKEN:
-                self._insist("shuriken", "use another shuriken")
-            self._wait_for_answers()
-            if self.room.view.phase == "won" or any(answer in line for answer in answers for line in self._heard):
-                return
-            self._tally["Events that had to be reported again"] += 1
-            self._tapped.clear()
-
-    def _insist(self, event: str, phrase: str) -> None:
-        """If the hub's very first answer was that it has counted this, it has taken it for the one before."""
-        if self._heard[:1] == [f"I have counted that {event}."]:
-            self._tally["Times that they had to say that it was another"] += 1
-            self.room.say(phrase)
-            self.room.wait(2)
-
-    def _tell(self, verb: Verb, person: int) -> None:
-        if self._chance.random() < BY_VOICE:
-            self.room.say(self._chance.choice(WORDS[verb]))
-        elif verb in (Verb.READY, Verb.NO) or person not in self._tapped:  # A second tap would be a second event.
-            self._tapped |= {person} if verb not in (Verb.READY, Verb.NO) else set()
-            self.room.tap(person, Intent(verb))
-
-    def _call(self, card: int) -> None:
-        def call(person: int) -> None:
-            if self._chance.random() < BY_VOICE:
-                self._say_number("{}", card)
-            else:
-                self.room.tap(person, Intent(Verb.CARD, card))
-
-        if self._calling:
-            self._report(call)
-
-    def _say_number(self, words: str, card: int) -> None:
-        heard = self._misheard(card) if self._chance.random() < self._mishearing else card
-
-        def check(lines: list[str]) -> None:
-            if heard != card and any(str(heard) in line.replace(".", " ").split() for line in lines):
-                self._tally["Corrections"] += 1
-                for _ in range(self._chance.randint(1, self._players)):
-                    self._uncorrected += 1
-                    self.room.later(self._chance.uniform(0.5, APART), partial(self.room.say, f"no, {card}", corrected))
-
-        def corrected(_lines: list[str]) -> None:
-            self._uncorrected -= 1
-
-        self.room.say(words.format(heard), check)
-
-    def _misheard(self, card: int) -> int:
-        """Return the card's teen or ten if it has one, and else the card with a wrong digit."""
-        tens, units = divmod(card, 10)
-        if tens == 1 and units >= 3:
-            return 10 * units
-        if units == 0 and 3 <= tens <= 9:
-            return 10 + tens
-        near = {*range(10 * tens, 10 * tens + 10), *range(units, 100, 10)} - {0, card}
-        return self._chance.choice(sorted(one for one in near if one <= 100))
-
-    def _listen(self, lines: list[str]) -> None:
-        self._heard += lines
-        if self.room.view.question and any("Yes or no?" in line for line in lines):
-            self.room.later(self._chance.uniform(1, 2), partial(self._answer, self.room.view.round))
-
-    def _answer(self, asked_in: int) -> None:
-        view = self.room.view
-        if view.round != asked_in:
+    def _compare(self, moment: str) -> None:
+        table = Count(self.level, self.lives, self.shurikens)
+        if (hub := Count.of(self.room.view)) == table:
             return
-        if self._uncorrected:  # The number is wrong, and someone is about to say so.
-            self.room.later(0.5, partial(self._answer, asked_in))
-        elif view.question == "shuriken" or int(view.about[0]) in self._skipped:
-            self._report(partial(self._tell, Verb.YES))
-        else:
-            self._report(partial(self._tell, Verb.NO))
-        self.room.later(2 * APART, partial(self._answer, asked_in))
-
-    def _compare(self, cards: list[int]) -> None:
-        view = self.room.view
-        if self._calling and self.lives and view.last_level:
-            known = {one.card for one in view.last_level.shown}
-            self._tally[CALLED] += 1
-            self._tally[ALL_RIGHT] += known == set(cards)
-        level = view.level + (view.phase == "won")
-        hub, table = (level, view.lives, view.shurikens), (self.level, self.lives, self.shurikens)
-        if hub != table:
-            story = "\n".join(self.room.log[-45:])
-            raise Mismatch(f"the hub has (level, lives, shurikens) {hub}, and the table {table}.\n{story}")
+        self._tally[moment] += 1
+        self._tally[EVER_WRONG] += not self._was_wrong
+        self._was_wrong = True
+        self.room.note(f"the hub has {hub}, and the table {table}")
+        if not self._mender.put_right(table, self._shown):
+            raise Mismatch("\n".join([f"the hub still has {Count.of(self.room.view)}.", *self.room.log[-45:]]))

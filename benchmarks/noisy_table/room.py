@@ -32,6 +32,10 @@ class NoisyRoom:
     def view(self) -> View:
         return self._party.view()
 
+    @property
+    def is_over(self) -> bool:
+        return self.view.phase in ("won", "lost")
+
     def later(self, seconds: float, act: Callable[[], None]) -> None:
         heapq.heappush(self._due, (self._party.now + seconds, next(self._order), act))
 
@@ -65,7 +69,7 @@ class NoisyRoom:
         made_on = self.view.round
 
         def arrive() -> None:
-            command = Command(intent, Source.TAP, self._party.now, round=made_on, connection=person)
+            command = Command(intent, Source.TAP, self._party.now, round=made_on)
             self._send(f"tap {person}: {intent.verb} {intent.number or ''}", command, then)
 
         self.later(self._chance.uniform(0, SLOWEST_TAP), arrive)
