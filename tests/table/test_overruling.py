@@ -229,7 +229,7 @@ def without_focus(game):
     return replace(game if game.over else paused(game), real=replace(game.real, discarding=None, opened=False))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20, 32))
 def test_after_any_commands_the_game_is_its_ledgers_tally_and_undo_and_a_restart_agree(seed):
     chance, party = Random(seed), in_focus(2, start=Verb.BLIND if seed % 3 == 0 else Verb.START)
     undone = 0

@@ -151,7 +151,8 @@ def enter(game: Game, entry: Entry) -> Outcome:
         case Report.LEVEL_COMPLETE:
             return end_level(game, _NO_DEAL)
         case Report.TURN_OVER:
-            return replace(game, stage=Stage.PLAYING, real=replace(real, discarding=None, turning=True)), ()
+            real = replace(real, discarding=None, opened=True, turning=True)
+            return replace(game, stage=Stage.PLAYING, real=real), ()
     return _call(game, real, entry, card) if card else (game, ())
 
 
