@@ -110,7 +110,7 @@ class App(Flask):
 
     def _words(self) -> dict[str, object]:
         rows = [
-            {"type": verb.message_type, **{key: getattr(verb.row, key) for key in _MENU_FIELDS}}
+            {"type": verb.message_type, **{key: value for key in _MENU_FIELDS if (value := getattr(verb.row, key))}}
             for verb in Verb
             if verb.row.place is not Place.OWN
         ]
