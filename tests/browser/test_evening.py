@@ -55,6 +55,9 @@ def test_nobody_loses_a_seat_or_a_game(start_hub, devices):
 
     ana.page.goto(hub.url())
     ana.tap("Bring back our game")
+    ana.shows("That needs a yes from Gus or Hal.")
+    gus.shows("Put this game aside, and bring back an earlier one?")
+    gus.tap("Yes")
     ana.at_level(2)
     new_phone = devices.open(hub.url())
     new_phone.tap("I am Flo")
@@ -64,4 +67,5 @@ def test_nobody_loses_a_seat_or_a_game(start_hub, devices):
 
     gus.open_menu("Games put aside")
     gus.tap("Gus and Hal, level 1")
+    ana.tap("Yes")
     assert names(hal.sees(level=1)) == ["Gus", "Hal"]
