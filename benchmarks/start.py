@@ -14,10 +14,9 @@ from voicemind.web.app import PHONE_UI
 
 
 def page_paths() -> list[str]:
-    """Every script, style and picture but the shared table's own. The phone's is the larger page."""
-    files = (
-        file for file in PHONE_UI.rglob("*.*") if file.suffix not in (".html", ".ts", ".md") and file.stem != "table"
-    )
+    """Every script, style and picture that a phone loads. The referee's come later, and only with real cards."""
+    files = [file for file in PHONE_UI.rglob("*.*") if file.suffix not in (".html", ".ts", ".md")]
+    files = [file for file in files if file.stem != "table" and "referee" not in (file.stem, file.parent.name)]
     return [f"/?code={CODE}", "/words.json", *(f"/static/{file.relative_to(PHONE_UI).as_posix()}" for file in files)]
 
 

@@ -1,4 +1,7 @@
-"""Every row of the table of commands has its action and its words. tests/browser/test_buttons.py finds its button."""
+"""Every row of the table of commands has its handler and its words. tests/browser/test_buttons.py finds its button."""
+
+import re
+from pathlib import Path
 
 import pytest
 
@@ -9,28 +12,32 @@ from voicemind import language
 from voicemind.commands import Place, Risk, Verb
 from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
-from voicemind.table.actions import requests
-from voicemind.table.actions.permissions import ACTIONS
+from voicemind.table import permissions
 from voicemind.table.events import Guessed
 
 each_language = pytest.mark.parametrize("code", language.codes())
 
 
 def test_every_command_has_a_handler():
-    assert set(Verb) - ACTIONS.keys() == set()
+    assert set(Verb) - Party().table._parts.handlers.keys() == set()
 
 
-@pytest.mark.parametrize("verb", [verb for verb, action in ACTIONS.items() if action.handle is requests.request])
-def test_every_request_is_answered(verb):
+def test_every_fact_that_a_permission_names_is_one_that_a_situation_can_hold():
+    facts = set(re.findall(r'"([\w/]+)"[:,}]', Path(permissions.__file__).read_text().partition("def meant")[0]))
+    named = {
+        fact for one in permissions.PERMISSIONS.values() for fact in (*one.hindrances.split(), one.final, one.hidden)
+    }
+    assert named - facts == {""}
+
+
+@pytest.mark.parametrize("verb", [Verb.VOICE, *(verb for verb in Verb if verb.row.risk is Risk.NONE)])
+def test_every_request_is_answered_and_changes_nothing(verb):
     for topic in [None] * verb.row.optional + list(verb.row.topics) or [None]:
         party = Party.dealt([10], [20])
         party.play_level()
         party.forget()
-        assert (party.type(verb, topic=topic), bool(said(party))) == (None, True)
-
-
-def test_a_command_that_risks_nothing_only_asks():
-    assert {ACTIONS[verb].handle for verb in Verb if verb.row.risk is Risk.NONE} == {requests.request}
+        state = party.table.state
+        assert (party.type(verb, topic=topic), bool(said(party)), party.table.state) == (None, True, state)
 
 
 @each_language

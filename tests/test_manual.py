@@ -37,7 +37,9 @@ def test_the_readmes_transcript_is_a_real_game():
 
 
 @pytest.mark.parametrize(
-    "page", [*PAGES, ROOT / "training/README.md", ROOT / "models/ear/README.md"], ids=lambda page: page.name
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "training/README.md", ROOT / "models/ear/README.md"],
+    ids=lambda page: page.name,
 )
 def test_every_link_leads_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", page.read_text(encoding="utf-8"))

@@ -2,39 +2,40 @@
 
 import ast
 from collections import Counter
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "voicemind"
 SOURCE = {file.relative_to(PACKAGE).as_posix(): ast.parse(file.read_bytes()) for file in PACKAGE.rglob("*.py")}
-# A bot is a client, and reads its view as the page does. So do those who look back on a finished level or game.
-KNOW_THE_KINDS = (
-    "rules/",
-    "table/kinds/",
-    "narration/kinds.py",
-    "table/bots/",
-    "table/waits.py",
-    "narration/moments.py",
-    "cli/history/",
-)
 
 
-def conditions(tree):
+def module_of(file):
+    return f"voicemind.{file.removesuffix('.py').removesuffix('/__init__').replace('/', '.')}"
+
+
+def imported_by(tree):
+    """Every module that is named in an import, wherever that stands: in a function, or under TYPE_CHECKING."""
     for node in ast.walk(tree):
-        if isinstance(node, ast.If | ast.IfExp | ast.While | ast.BoolOp | ast.Compare | ast.Lambda):
-            yield getattr(node, "test", node)
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+            yield from (name if name in MODULES else node.module for name in names)
 
 
-def test_only_the_kinds_ask_which_kind_of_game_is_being_played():
-    asking = {
-        (name, ast.unparse(node))
-        for name, tree in SOURCE.items()
-        for condition in conditions(tree)
-        for node in ast.walk(condition)
-        if isinstance(node, ast.Attribute)
-        and (node.attr in ("real", "face_down") or ast.unparse(node) == "view.deck")
-        and not name.startswith(KNOW_THE_KINDS)
+MODULES = {module_of(file): tree for file, tree in SOURCE.items()}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    imports = {name: MODULES.keys() & set(imported_by(tree)) for name, tree in MODULES.items()}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(MODULES)  # It raises at a circle, and names it.
+
+
+def test_the_table_keeps_no_clock_and_no_thread():
+    used = {
+        name for module, tree in MODULES.items() if module.startswith("voicemind.table") for name in imported_by(tree)
     }
-    assert asking == set()
+    assert used & {"time", "datetime", "threading", "asyncio"} == set()
 
 
 def test_no_two_classes_have_the_same_name():

@@ -5,6 +5,6 @@ import os
 # onnxruntime otherwise sends usage data to its makers. This must come before the hub or Piper imports it.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["__version__"]

@@ -1,7 +1,8 @@
 """The table of commands. Taps, speech, typed lines and bots all become the same `Command`.
 
 The socket, the phrases, "help", the page's menu and the rule for late speech all read a command's `Row`. A new command
-needs its row here, its needs in `table/permissions.py`, a handler in one of the table's parts, and its words in the language files.
+needs its row here, its line in `table/permissions.py`, a handler in one of the table's parts, and its words in the
+language files.
 
 Every moment here is in seconds on the hub's one clock, `time.monotonic` outside tests.
 """

@@ -1,7 +1,7 @@
-"""Play seeded evenings with latecomers, leavers, sleeping and new phones, restarts, changed options and a full disk.
+"""Play seeded evenings with latecomers, strangers, a returning host, sleeping phones, restarts and a full disk.
 
-After every step it checks that no unfinished game is gone before five newer ones pushed it off the shelf, that no seat
-changed owner without a yes, that no phone sees another's hand, and that a promised seat came. It needs Linux or macOS.
+After every step it checks that no unfinished game is gone, that no seat changed owner without a yes that counts, that
+no phone sees another's hand, and that a promised seat came. It needs Linux or macOS.
 """
 
 import sys

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
 from benchmarks.evenings.machine import Machine
 from benchmarks.evenings.referee import Books, Referee
 from voicemind.commands import Command, Intent, Source, Verb
+from voicemind.hub.saving import CHECK_EVERY
 from voicemind.rules import HouseRule
 from voicemind.storage.database import FILE_NAME
-from voicemind.table.events import Event, News, Notice, Probe, Started
 from voicemind.table.core import Options
+from voicemind.table.events import Event, News, Notice, Probe, Started
 from voicemind.table.messages import Answer, Awake, Away, Join, Message, Welcome
-from voicemind.hub.saving import CHECK_EVERY
 from voicemind.table.state import State
 from voicemind.table.view import View
 
@@ -36,10 +36,10 @@ class Evening:
         self._chance = Random(seed)
         self._tally = tally
         self._machine = Machine(folder, self._chance)
-        self._referee = Referee(tally)
+        self._referee = Referee(tally, self._machine.stored)
         self._phones: list[Phone] = []
+        self._guests = 0
         self._on_disk = Books()
-        self._unread = False  # The hub could not read its save, and has yet to.
 
     def run(self, steps: int) -> None:
         doings: dict[Callable[[], None], float] = {
@@ -57,6 +57,8 @@ class Evening:
             lambda: self._new_phones(list(self._phones)): 1,
             lambda: self._wait(self._chance.choice([0.3, 3, 20])): 5,
             self._new_group: 1,
+            self._stranger: 1.5,
+            self._returning_host: 1,
             self._restart: 2,
             self._fill_or_free_the_disk: 4,
             self._delete_the_file: 0.4,
@@ -91,11 +93,8 @@ class Evening:
         return Options(deck=3 if self._chance.random() < 0.12 else None, house_rules=rules)
 
     def _send(self, message: Message | None, sender: Phone | None = None, before: State | None = None) -> Answer:
-        machine, before, saved = self._machine, before or self._state, self._machine.saved
+        machine, before = self._machine, before or self._state
         answer, events = machine.step(message)
-        if self._unread and machine.saved is not saved:
-            self._unread = False
-            self._referee.take_up(self._on_disk)
         self._referee.check(before, message, sender and sender.token, self._state)
         if machine.saved is self._state:
             self._on_disk = self._referee.books
@@ -124,8 +123,8 @@ class Evening:
                     self._tally["Promised seats that came"] += 1
         self._tally["Saves that failed"] += any(Notice(news) in events for news in (News.DISK_FULL, News.SAVE_FAILED))
 
-    def _command(self, intent: Intent, phone: Phone | None = None) -> None:
-        source = Source.TAP if phone else Source.TYPED
+    def _command(self, intent: Intent, phone: Phone | None = None, source: Source = Source.TYPED) -> None:
+        source = Source.TAP if phone else source
         self._send(Command(intent, source, self._machine.now, phone and phone.number), phone)
 
     def _wait(self, seconds: float) -> None:
@@ -175,7 +174,7 @@ class Evening:
         self._command(Intent(verb, chance.choice(numbers.get(verb, [None])), topic, names=names), phone)
 
     def _arrive(self, name: str) -> None:
-        answer = self._send(Join(name, wait=self._chance.random() < 0.8))
+        answer = self._send(Join(name))
         if isinstance(answer, Welcome):
             self._phones.append(phone := Phone(name, answer.token, answer.phone))
             self._referee.check_hand(self._state, phone.token, self._view(phone))
@@ -216,6 +215,38 @@ class Evening:
             self._arrive(name)
         self._tap((Verb.FRESH_TABLE, Verb.START))
 
+    def _stranger(self) -> None:
+        """While every phone sleeps, have someone who knows the table code try for a player's hand."""
+        self._sleep(self._phones)
+        view, seats = self._view(), self._state.seats
+        people = [player.name for player in view.players if not player.bot]
+        if view.deck or len(people) < 2 or not (self._state.under_way and self._state.saved_game()):
+            return
+        self._arrive(self._chance.choice(people))
+        stranger = self._phones[-1]
+        for verb in self._chance.choices([Verb.YES, Verb.YES, Verb.GO_ON, Verb.ADD_BOT, Verb.NO], k=6):
+            self._command(Intent(verb), self._chance.choice([stranger, None]), Source.RELAYED)
+        if self._state.under_way:  # Or else they took the offer of a fresh table, and the game is on the shelf.
+            assert self._state.seats == seats, "A stranger changed the seats."
+            assert not self._view(stranger).hand, "A stranger got a hand."
+            self._tally["Strangers who got nothing"] += 1
+
+    def _returning_host(self) -> None:
+        """A week on, have one player come back first, and then two friends who have never played here."""
+        self._sleep(self._phones)
+        self._wait(WEEK)
+        seated = {seat.token for seat in self._state.seats}
+        self._wake([phone for phone in self._phones if phone.token in seated][:1])
+        view = self._view()
+        waits = self._state.saved_game() and view.phase == "focus" and not all(one.connected for one in view.players)
+        for _ in range(2):
+            self._guests += 1
+            self._arrive(f"Guest {self._guests}")
+        if waits and not view.deck:
+            assert self._view().offer == "fresh_table", "New friends were not offered a fresh table."
+            self._tally["Hosts who were offered a fresh table"] += 1
+            self._answer()
+
     def _restart(self) -> None:
         machine, killed = self._machine, self._chance.random() < 0.5
         if not killed:
@@ -224,10 +255,9 @@ class Evening:
         for phone in self._phones:
             phone.number = None
         loaded = machine.start(self._options())
-        self._unread = loaded is None and machine.saved is not None
-        assert loaded == machine.saved or (self._unread and machine.disk_full), "The last save did not come back."
-        self._referee.books = Books() if self._unread else self._on_disk
-        self._tally.update({"Restarts": 1, "Starts that could not read the save": self._unread})
+        assert _stored(loaded) == _stored(machine.saved), "The last save did not come back."
+        self._referee.books = self._on_disk
+        self._tally.update({"Restarts": 1, "Starts on a full disk": machine.disk_full})
         self._send(None, before=loaded)
         self._wake(self._phones if self._chance.random() < 0.6 else [])
 
@@ -235,7 +265,12 @@ class Evening:
         self._machine.disk_full = self._chance.random() < 0.3
 
     def _delete_the_file(self) -> None:
-        if not self._machine.disk_full and not self._unread:  # Or else there is no copy left, and nothing to promise.
+        if not self._machine.disk_full:  # Or else there is no copy left, and nothing to promise.
             (self._machine.data / FILE_NAME).unlink(missing_ok=True)
             self._tally["Databases deleted"] += 1
             self._wait(CHECK_EVERY)
+
+
+def _stored(state: State | None) -> State | None:
+    """Return the state without what a start sets anew, and without the shelf, which the referee checks."""
+    return state and replace(state, question=None, resumed=False, shelf=())

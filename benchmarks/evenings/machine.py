@@ -2,17 +2,17 @@
 
 import resource
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from voicemind.storage.store import Store
-from voicemind.table.events import Event, News
-from voicemind.table.core import Options
-from voicemind.table.messages import Answer, Found, Message
 from voicemind.hub.saving import Saver
-from voicemind.table.state import State
+from voicemind.storage.store import Store
+from voicemind.table.core import Options
+from voicemind.table.events import Event, News
+from voicemind.table.messages import Answer, Message
+from voicemind.table.state import SavedGame, State
 from voicemind.table.table import Table
 
 
@@ -31,8 +31,9 @@ class Machine:
         with self._disk():
             self._store = Store(self.data, lambda _report: None)
             loaded = self._store.load()
+        options = options._replace(recall=self._recall)
         self.table = Table(loaded or State("code"), options, Random(self._chance.random()), self.now)
-        self._saver = Saver(self.table, self._save)
+        self._saver = Saver(self._save)
         return loaded
 
     def stop(self, *, killed: bool) -> None:
@@ -45,9 +46,20 @@ class Machine:
 
     def step(self, message: Message | None) -> tuple[Answer, tuple[Event, ...]]:
         answer, events = self.table.step(message, self.now)
-        return answer, (*events, *self._saver.keep(self.now))
+        return answer, (*events, *self._saver.keep(self.table.state, self.now))
 
-    def _save(self, state: State) -> News | Found | None:
+    def stored(self) -> list[SavedGame]:
+        """Return every unfinished game in the database."""
+        games: list[SavedGame] = []
+        while more := self._recall([game.team.game for game in games], None, None):
+            games += more
+        return games
+
+    def _recall(self, but: Collection[str], name: str | None, token: str | None) -> list[SavedGame]:
+        with self._disk():
+            return self._store.recall(but, name, token)
+
+    def _save(self, state: State) -> News | None:
         with self._disk():
             outcome = self._store.save(state)
         self.saved = self.saved if outcome else state

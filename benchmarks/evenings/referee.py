@@ -1,17 +1,16 @@
 """Keeps its own books on games and seats, and raises AssertionError at the first promise that the table breaks."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from voicemind.commands import Command, Verb
+from voicemind.commands import Command, Source, Verb
 from voicemind.rules import Game
 from voicemind.table.messages import Message
-from voicemind.table.state import Seat, State
 from voicemind.table.questions import Subject
+from voicemind.table.state import SavedGame, Seat, State
 from voicemind.table.view import View
 
-NEWER_GAMES = 5
 BOT, NOBODY = "a bot", "nobody"  # In place of a token. A seat is nobody's if its player left while it was shelved.
 
 
@@ -27,7 +26,7 @@ class Right:
 class Entry:
     game: Game
     rights: Mapping[int, Right]  # By seat.
-    shelved_at: float | None = None
+    shelved: bool = False
 
 
 @dataclass
@@ -37,51 +36,41 @@ class Books:
 
 
 class Referee:
-    def __init__(self, tally: Counter[str]) -> None:
+    def __init__(self, tally: Counter[str], stored: Callable[[], list[SavedGame]]) -> None:
+        self._stored = stored
         self.books = Books()
         self._tally = tally
-        self._steps = 0
 
     def check(self, before: State, message: Message | None, sender: str | None, after: State) -> None:
         """Bring the books up to date with one step. `sender` is the token of the phone that tapped or joined."""
-        self._steps += 1
         verb = message.intent.verb if isinstance(message, Command) else None
         left = self.books.left | ({sender} if verb is Verb.LEAVE and sender else set())
         games = dict(self.books.games)
         on_table = after.team.game if after.team else None
         shelf = {game.team.game: game for game in after.shelf}
         for name, entry in games.items():
-            if name != on_table and entry.shelved_at is None:
-                games[name] = replace(entry, shelved_at=self._steps)
+            if name != on_table and not entry.shelved:
+                games[name] = replace(entry, shelved=True)
                 self._tally["Games shelved"] += 1
-        for name, entry in list(games.items()):
-            if name in shelf:
+        if games.keys() - {on_table, *shelf}:
+            shelf = {game.team.game: game for game in self._stored()} | shelf
+        for name, entry in games.items():
+            if name != on_table:
+                assert name in shelf, "An unfinished game is gone."
                 assert _cards(shelf[name].game) == _cards(entry.game), "A game changed on the shelf."
                 kept = {seat.id: _holder(seat) for seat in shelf[name].seats}
                 held = {seat: right.holder for seat, right in entry.rights.items()}
                 assert kept.keys() == held.keys(), "A shelved game lost a seat."
                 assert all(kept[seat] == token or token in left for seat, token in held.items()), "It lost a token."
-            elif name != on_table:
-                newer = [one for one in shelf if one in games and games[one].shelved_at >= entry.shelved_at]
-                assert len(newer) >= NEWER_GAMES, "An unfinished game is gone."
-                self._tally["Pushed off by five newer ones"] += 1
-                del games[name]
         if after.team and after.game:
             entry = games.pop(after.team.game, None)
-            if entry and entry.shelved_at is not None:
+            if entry and entry.shelved:
                 assert _cards(after.game) == _cards(entry.game), "A game came back changed."
                 self._tally["Brought back"] += 1
-            if after.under_way:
-                rights = self._rights(entry.rights if entry else {}, before, verb, left, after)
+            if after.under_way and not after.gathering:
+                rights = self._rights(entry.rights if entry else {}, _agreed(before, message, sender), left, after)
                 games[after.team.game] = Entry(after.game, rights)
         self.books = Books(games, left)
-
-    def take_up(self, found: Books) -> None:
-        """Add the books of a save that could not be read until now. Its games are older than all of this run's."""
-        older = {
-            name: replace(one, shelved_at=(one.shelved_at or self._steps) - 1e9) for name, one in found.games.items()
-        }
-        self.books = Books(older | self.books.games, found.left | self.books.left)
 
     def check_hand(self, state: State, token: str, view: View) -> None:
         """Check what a connected phone is shown."""
@@ -95,13 +84,12 @@ class Referee:
             self._tally["Hands checked"] += 1
 
     def _rights(
-        self, old: Mapping[int, Right], before: State, verb: Verb | None, left: Collection[str], after: State
+        self, old: Mapping[int, Right], asked: Mapping[int, Subject], left: Collection[str], after: State
     ) -> dict[int, Right]:
         seats = {} if after.game is None or after.game.real else {seat.id: seat for seat in after.seats}
-        asked = before.question.seats if before.question and verb is Verb.YES else ()
         for seat, right in old.items():
             if seat not in seats and right.holder != BOT:
-                going_on = seat in asked and before.ask is Subject.GO_ON
+                going_on = asked.get(seat) is Subject.GO_ON
                 assert right.holder in left or going_on, "A seat was taken away unasked."
         by_name = all(
             _holder(seats[seat]) != right.holder for seat, right in old.items() if seat in seats and right.holder != BOT
@@ -127,6 +115,18 @@ class Referee:
             assert lender in (old.lender or old.holder, NOBODY), "A seat that was only lent cannot be taken back."
             self._tally["Seats lent, as the whole team came back by name"] += 1
         return Right(holder, lender)
+
+
+def _agreed(before: State, message: Message | None, sender: str | None) -> dict[int, Subject]:
+    """Return the seats in the open question, if this is a yes to it from someone who may give one."""
+    question = before.question
+    if not (question and isinstance(message, Command) and message.intent.verb is Verb.YES):
+        return {}
+    answerer = next((seat for seat in before.seats if sender and seat.token == sender), None)
+    # A player who asks to go on, or for a bot, may have nobody else to ask. Their seat must then be their own.
+    by_player = answerer and (answerer.phone != question.asker or not answerer.owner)
+    about = [seat.id for seat in before.seats if (seat.player or seat).name in question.about]
+    return dict.fromkeys(about, question.subject) if by_player or message.source is Source.TYPED else {}
 
 
 def _holder(seat: Seat) -> str:

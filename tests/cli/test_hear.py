@@ -17,7 +17,8 @@ from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.recognizer import Reading
-from voicemind.table.view import Ask, Phase
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase
 
 PAGE = (Path(__file__).parents[2] / "docs" / "interface.md").read_text(encoding="utf-8")
 CARD = [{"command": "card", "card": 42}]
@@ -92,7 +93,7 @@ def test_a_file_is_heard_in_its_context_without_the_keys_that_do_not_fit(recogni
     assert heard == [{"file": call, "heard": commands, "asks": []} for commands in (CARD, [], CARD)]
     assert recognizer.contexts == [
         Context(Phase.PLAYING, top=12, cards_left=6, names=("Ana",)),
-        Context(Phase.ASKING, Ask.QUIT, names=("Ana",)),
+        Context(Phase.ASKING, Subject.QUIT, names=("Ana",)),
         ANY_MOMENT,
     ]
     assert recognizer.opened == 1

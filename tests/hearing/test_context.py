@@ -10,8 +10,9 @@ from tests.support.table import Party
 from tests.table.test_any_evening import act
 from voicemind.commands import Intent, Verb
 from voicemind.hearing.context import ANY_MOMENT, Context
-from voicemind.table.actions.permissions import Role, obstacle, situation
-from voicemind.table.view import Ask, Phase
+from voicemind.table.permissions import meant, obstacle, situation
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase
 
 IN_PLAY = Context(Phase.PLAYING)
 
@@ -21,8 +22,8 @@ def allowed(context):
 
 
 def taken_by(party):
-    now = situation(party.table._live)
-    return {verb for verb in Verb if obstacle(now.kind.meant(now, Intent(verb)).verb, Role.VOICE, now) is None}
+    now = situation(party.table._core.who, None)
+    return {verb for verb in Verb if obstacle(meant(now, Intent(verb)).verb, now) is None}
 
 
 def real_game(*commands):
@@ -81,10 +82,10 @@ def test_nothing_is_allowed_that_no_real_table_takes(taken, context):
         (Context(Phase.FOCUS), "ready shuriken undo correct", "card yes mistake house_rule"),
         (Context(Phase.FOCUS, real_cards=True), "card mistake turn_over", "add_bot go_on skip teach"),
         (IN_PLAY, "card refocus shuriken status", "ready yes no review level_complete"),
-        (Context(Phase.PLAYING, Ask.QUIT), "card", "yes"),
-        (Context(Phase.ASKING, Ask.SHURIKEN), "yes no shuriken refocus correct", "card ready quit"),
-        (Context(Phase.ASKING, Ask.QUIT, real_cards=True), "yes no", "shuriken mistake"),
-        (Context(Phase.ASKING, Ask.SKIPPED, real_cards=True), "yes mistake correct", "card"),
+        (Context(Phase.PLAYING, Subject.QUIT), "card", "yes"),
+        (Context(Phase.ASKING, Subject.SHURIKEN), "yes no shuriken refocus correct", "card ready quit"),
+        (Context(Phase.ASKING, Subject.QUIT, real_cards=True), "yes no", "shuriken mistake"),
+        (Context(Phase.ASKING, Subject.SKIPPED, real_cards=True), "yes mistake correct", "card"),
         (Context(Phase.ASKING, real_cards=True), "shuriken mistake", "card"),
         (Context(Phase.WON), "start blind review undo", "card ready refocus skip"),
     ],
@@ -94,7 +95,7 @@ def test_the_phase_the_question_and_real_cards_narrow_the_commands(context, yes,
 
 
 def test_with_no_phase_every_command_is_allowed():
-    assert allowed(ANY_MOMENT) == allowed(Context(question=Ask.QUIT, real_cards=True)) == set(Verb)
+    assert allowed(ANY_MOMENT) == allowed(Context(question=Subject.QUIT, real_cards=True)) == set(Verb)
 
 
 def test_open_play_gives_the_top_and_the_count_and_nothing_of_a_hand():

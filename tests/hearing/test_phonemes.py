@@ -20,7 +20,8 @@ from voicemind.hearing.phonemes.verdict import Thresholds, verdict
 from voicemind.hearing.trained import EAR
 from voicemind.hearing.whisper.model import WhisperModel
 from voicemind.language.phrases import Phrasebook
-from voicemind.table.view import Ask, Phase
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase
 
 ENGLISH = Phrasebook(language.load("en"))
 EARLY = Context(Phase.PLAYING, top=12, cards_left=20)
@@ -85,7 +86,7 @@ def test_a_ten_that_comes_far_too_soon_is_never_laid_as_the_teen_that_is_due():
 
 
 def test_the_phase_tells_no_from_nine():
-    assert judged(Context(Phase.ASKING, Ask.SHURIKEN), nope=0.55, nine=0.45).intents == (Intent(Verb.NO),)
+    assert judged(Context(Phase.ASKING, Subject.SHURIKEN), nope=0.55, nine=0.45).intents == (Intent(Verb.NO),)
 
 
 def test_a_clear_command_at_the_wrong_moment_is_heard_so_that_the_hub_can_say_why_not():

@@ -14,7 +14,7 @@ from voicemind.hub.watchdog import MOST_FAULTS, WINDOW, Watchdog
 from voicemind.worker import Worker
 
 FOR_GOOD = 10_000
-VIEWS = ("voicemind.table.view_builder", "", "views")
+VIEWS = ("voicemind.table.views.builder", "", "_watcher")
 DEADLINE = ("voicemind.table.table", "Table", "next_deadline")
 SOUND_THREADS = {
     "devices": ("voicemind.audio.local", "LocalRoom", "_watch"),
@@ -128,6 +128,23 @@ def test_a_thread_of_sound_is_started_again_until_that_is_no_cure(start_faulty, 
 
         give_every_thread_work(FOR_GOOD, "quieter")
         gives_up_on(hub, thread)
+
+
+@pytest.mark.slow
+def test_a_recogniser_that_keeps_raising_is_told_to_the_table_and_on_the_health_page(start_faulty, trigger):
+    with VirtualRoom() as room:
+        recognizer = ("voicemind.hearing.phonemes.recognizer", "PhonemeRecognizer", "recognize")
+        hub = start_faulty(recognizer, "--recognizer", "whisper", "--mute", quiet=False, env=room.env)
+        until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", 400)
+        arm(trigger, FOR_GOOD)
+        room.play(scene(0.1, *[clearly("what level is it"), 1.0] * 3))
+        hub.says("I can't understand speech just now")
+        assert not hub.listening()
+
+        arm(trigger, 0)
+        room.play(scene(0.1, clearly("what level is it"), 0.1))
+        hub.says("I can understand speech again")
+        assert hub.listening()
 
 
 def test_faults_that_are_far_apart_never_stop_the_hub(monkeypatch):

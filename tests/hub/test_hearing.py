@@ -12,10 +12,10 @@ from voicemind.commands import Command, Intent, Source, Verb
 from voicemind.hearing import listener
 from voicemind.hearing.context import Context
 from voicemind.hub.hearing import Hearing
-from voicemind.language.wording import Wording
-from voicemind.table.events import Update
 from voicemind.hub.runner import Runner
+from voicemind.language.wording import Wording
 from voicemind.table.view import Phase
+from voicemind.web.table_link import Update
 
 
 class Named:
@@ -30,7 +30,7 @@ class Named:
 
 
 class Wired:
-    """An ear on a party's table. It gets every update whole, with each phone's view in it."""
+    """The hub's hearing on a party's table. It gets every update whole, with each phone's view in it."""
 
     def __init__(self, party, listeners):
         self.party = party
@@ -38,11 +38,11 @@ class Wired:
         self._listeners = listeners
         runner = SimpleNamespace(latest=Update(0, (), party.table.views()), submit=party.send)
         runner.subscribe = lambda subscriber: setattr(self, "_publish", subscriber)
-        self.ear = Ear(runner, self.wording)
+        self.hearing = Hearing(runner, self.wording)
         party.forget()
 
     def starts(self):
-        self.ear.hear_with(Named("old"))
+        self.hearing.hear_with(Named("old"))
         self.listener = self._listeners[-1]
         return self
 
@@ -52,12 +52,12 @@ class Wired:
         self.party.forget()
 
     def is_offered_another(self):
-        """Return the thread that waits for the change, once the ear has weighed it."""
+        """Return the thread that waits for the change, once the hub has weighed it."""
         given = len(self.listener.given)
-        thread = threading.Thread(target=self.ear.hear_with, args=(Named("new"),), daemon=True)
+        thread = threading.Thread(target=self.hearing.hear_with, args=(Named("new"),), daemon=True)
         thread.start()
         until(lambda: len(self.listener.given) > given, "the offer")
-        with self.ear._changed:
+        with self.hearing._changed:
             return thread
 
 
@@ -68,7 +68,7 @@ def listeners(monkeypatch):
     class Noting:
         """Stands in for the listener, and notes all that it is given."""
 
-        def __init__(self, recognizer, _send, understand):
+        def __init__(self, recognizer, _send, understand, on_failing):
             vars(self).update(recognizer=recognizer, given=[])
             made.append(self)
 
@@ -120,7 +120,7 @@ def test_the_context_is_current_before_a_later_subscriber_learns_that_play_is_op
     party = Party.dealt([10], [20])
     party.tap("Ana", Verb.READY)
     runner, phases, done = Runner(party.table), [], threading.Event()
-    Ear(runner, Wording(language.load())).hear_with(Named("old"))
+    Hearing(runner, Wording(language.load())).hear_with(Named("old"))
     runner.subscribe(lambda update: phases.append((update.views[None].phase, listeners[0].context.phase)))
     runner.submit(Command(Intent(Verb.READY), Source.TAP, party.now, party.phone("Ben")))
     runner.then(done.set)
@@ -154,7 +154,7 @@ def test_the_recogniser_changes_only_between_levels(listeners, table, phase, cha
     wired = Wired(table(), listeners).starts()
     waiting = wired.is_offered_another()
     assert (wired.party.view().phase, wired.listener.recognizer.name) == (phase, "new" if changes else "old")
-    wired.ear.close()
+    wired.hearing.close()
     waiting.join()
 
 

@@ -1,8 +1,10 @@
 """The real command, in a process of its own."""
 
+import json
 import signal
 import subprocess
 import sys
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -146,3 +148,31 @@ def test_a_game_outlasts_a_deleted_database_a_kill_and_a_start_with_real_cards(s
     ana = start_hub(seed=3).phone(token=ana.token)
     ana.send("bring_back")
     ana.sees(level=2, hand=hand, shelf=[])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+def test_a_closed_terminal_stops_the_hub_cleanly_and_leaves_one_file(start_hub):
+    hub = start_hub()
+    play_level(*started(hub, "Ana", "Ben"))
+    hub.process.send_signal(signal.SIGHUP)
+    assert (hub.process.wait(30), [file.name for file in hub.data.glob("*.db*")]) == (0, ["voicemind.db"])
+
+
+def test_what_is_sent_to_say_counts_once_and_cannot_pass_a_hand(start_hub):
+    def say(text):
+        with build_opener(ProxyHandler({})).open(hub.url("/say"), text.encode(), timeout=30) as answer:
+            return json.load(answer)["text"]
+
+    hub = start_hub()
+    ana, ben = started(hub, "Ana", "Ben")
+    open_play(ana, ben)
+    ben.close()
+    ana.sees(lambda view: not view["players"][1]["connected"])
+    stranger = hub.phone("Ben")
+    assert say("yes").startswith("That needs a yes from another player")
+    hub.type("yes")
+    stranger.sees(lambda view: view["hand"])
+    for text in ("quit", "yes", "real cards for three", "mistake"):
+        say(text)
+    assert say("mistake").startswith("I have counted that mistake.")
+    ana.sees(deck=3, lives=2)

@@ -2,14 +2,13 @@ import threading
 from contextlib import closing
 from random import Random
 
-from tests.support.table import Party
 from voicemind.commands import Command, Intent, Source, Verb
-from voicemind.table.actions.permissions import ACTIONS, Action
-from voicemind.table.events import News, Notice
-from voicemind.table.core import Options
-from voicemind.table.messages import Join, Refusal
 from voicemind.hub.runner import Runner
 from voicemind.hub.saving import CHECK_EVERY, Saver
+from voicemind.table.core import Options
+from voicemind.table.events import News, Notice
+from voicemind.table.messages import Join, Refusal
+from voicemind.table.play.focus import Focus
 from voicemind.table.state import State
 from voicemind.table.table import Table
 
@@ -57,11 +56,11 @@ def test_a_failing_subscriber_does_not_starve_the_others():
 
 
 def test_after_a_fault_the_table_goes_on_from_what_everyone_last_saw(monkeypatch):
-    def broken(live, command):
-        live.change(seats=())
+    def broken(focus, command):
+        focus._core.change(seats=())
         raise KeyError
 
-    monkeypatch.setitem(ACTIONS, Verb.REFOCUS, Action(broken, ()))
+    monkeypatch.setattr(Focus, "_refocus", broken)
     answers, updates = run(Join("Ana"), Join("Ben"), typed(Verb.START), typed(Verb.REFOCUS))
     view = updates[-1].views[None]
     assert (answers[-1], view.phase, [one.connected for one in view.players]) == (Refusal("fault"), "focus", [True] * 2)
@@ -79,7 +78,7 @@ def test_a_save_that_failed_is_tried_again_at_shutdown():
 
 
 def test_an_idle_table_is_saved_again_now_and_then_and_says_when_that_works():
-    outcomes = [News.DISK_FULL, News.DISK_FULL, None]
-    saver = Saver(Party("Ana").table, lambda _state: outcomes.pop(0))
-    told = [saver.keep(now) for now in (0, 1, CHECK_EVERY, 2 * CHECK_EVERY)]
+    outcomes, state = [News.DISK_FULL, News.DISK_FULL, None], State("code")
+    saver = Saver(lambda _state: outcomes.pop(0))
+    told = [saver.keep(state, now) for now in (0, 1, CHECK_EVERY, 2 * CHECK_EVERY)]
     assert told == [(Notice(News.DISK_FULL),), (), (), (Notice(News.SAVE_MENDED),)]

@@ -61,14 +61,14 @@ def test_the_wheel_holds_the_whole_page_the_languages_and_the_licence(wheel, rep
     names = set(zipfile.ZipFile(wheel).namelist())
     page = {f"voicemind/{file.relative_to(repository)}" for file in (repository / "phone_ui").rglob("*.*")}
     assert page | {"voicemind/phone_ui/index.html", "voicemind/language/ko.toml"} <= names
-    assert {name.partition("/")[0] for name in names} == {"voicemind", "voicemind-0.1.0.dist-info"}
-    assert "voicemind-0.1.0.dist-info/licenses/LICENSE" in names
+    assert {name.partition("/")[0] for name in names} == {"voicemind", "voicemind-0.2.0.dist-info"}
+    assert "voicemind-0.2.0.dist-info/licenses/LICENSE" in names
 
 
 @pytest.mark.parametrize(("installer", "source"), [("pip", "wheel"), ("uv", "wheel"), ("uv", "git")])
 def test_it_installs_and_plays_a_level(install, start_hub, tmp_path, installer, source):
     voicemind = install(installer, source)
-    assert run(voicemind, "--version") == "voicemind 0.1.0\n"
+    assert run(voicemind, "--version") == "voicemind 0.2.0\n"
     assert "service" in run(voicemind, "--help")  # Which loads every subcommand.
     hub = start_hub(program=[voicemind], cwd=tmp_path)
     ana, ben = hub.phone("Ana"), hub.phone("Ben")
@@ -105,7 +105,7 @@ def test_scripts_play_sets_up_a_fresh_clone_and_then_needs_no_network(repository
     clone = tmp_path / "a clone"
     run("git", "clone", repository, clone)
     play = clone / "scripts" / "play"
-    assert run(play, "--version") == "voicemind 0.1.0\n"
+    assert run(play, "--version") == "voicemind 0.2.0\n"
     [editable] = clone.glob(".venv/lib/*/site-packages/*voicemind*.pth")
     editable.unlink()  # To Python, that is the same as iCloud's hiding it.
     offline = {"PIP_NO_INDEX": "1", "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}", "PYTHONPATH": ""}

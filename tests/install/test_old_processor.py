@@ -14,7 +14,8 @@ import soundfile
 from tests.support import korean
 from tests.support.speech import MODELS, clearly, measured_model, scene
 from voicemind import language
-from voicemind.language.understanding.model import ENCODER, fit_examples
+from voicemind.language.understanding.loading import fit_examples
+from voicemind.language.understanding.model import ENCODER
 
 pytestmark = [
     pytest.mark.slow,

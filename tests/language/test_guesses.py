@@ -13,14 +13,16 @@ from voicemind.errors import Problem
 from voicemind.hearing.context import Context
 from voicemind.hearing.recognizer import Reading
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import ENCODER, cache_file, load_examples
+from voicemind.language.understanding.loading import load_examples
+from voicemind.language.understanding.model import ENCODER, cache_file
 from voicemind.language.understanding.reader import Clarity
-from voicemind.table.view import Ask, Phase
+from voicemind.table.questions import Subject
+from voicemind.table.view import Phase
 
 pytestmark = pytest.mark.slow
 
 LOBBY, FOCUS, PLAYING = (Context(phase, names=("Ana", "Bo")) for phase in (Phase.LOBBY, Phase.FOCUS, Phase.PLAYING))
-VOTE = Context(Phase.ASKING, Ask.SHURIKEN)
+VOTE = Context(Phase.ASKING, Subject.SHURIKEN)
 
 
 def understood(text, context):

@@ -12,6 +12,7 @@ from voicemind.language.phrases import Phrasebook
 from voicemind.lines import Cue, Hush, Line, Manner
 from voicemind.rules import HouseRule
 from voicemind.table.events import News, Notice
+from voicemind.table.permissions import PERMISSIONS
 
 ENGLISH = language.load()
 
@@ -194,7 +195,8 @@ def test_everything_that_help_lists_can_be_said_now(table):
 
 def test_every_refusal_and_every_notice_has_its_line():
     source = "".join(file.read_text() for file in (Path(voicemind.__file__).parent / "table").rglob("*.py"))
-    reasons = set(re.findall(r'(?:Refused\(|Refusal\(|need\(.*, |_plural\(.*, )"(\w+)"', source))
+    reasons = set(re.findall(r'(?:Refused|Refusal|Hint)\("(\w+)"', source))
+    reasons |= {fact.partition("/")[0] for one in PERMISSIONS.values() for fact in one.hindrances.split()}
     assert len(reasons) > 30
     assert reasons <= ENGLISH.data["refused"].keys()
     assert set(News) == ENGLISH.data["news"].keys()

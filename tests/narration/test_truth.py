@@ -67,7 +67,7 @@ def refusal(party, phrase, code):
         return "not understood"
     table = deepcopy(party.table)
     answer, _ = table.step(Command(intents[0], Source.TYPED, party.now), party.now)
-    return answer and answer.reason
+    return answer and answer.reason != "already_counted" and answer.reason  # That one works, and has just been done.
 
 
 @pytest.mark.parametrize("code", language.codes())

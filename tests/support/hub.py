@@ -20,7 +20,8 @@ from websockets.sync.client import connect
 from tests.support.seeded import DEALS_VARIABLE
 from tests.support.speech import MODELS
 from voicemind import language
-from voicemind.language.understanding.model import ENCODER, cache_file, fit_examples
+from voicemind.language.understanding.loading import fit_examples
+from voicemind.language.understanding.model import ENCODER, cache_file
 
 PATIENCE = 30
 ROOT = Path(__file__).parents[2]

@@ -9,7 +9,8 @@ from voicemind.commands import Command, Heard, Source, Verb
 from voicemind.hearing.comprehension import Comprehension
 from voicemind.hearing.context import Context
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import ENCODER, load_examples
+from voicemind.language.understanding.loading import load_examples
+from voicemind.language.understanding.model import ENCODER
 from voicemind.lines import Line
 from voicemind.table.questions import Question, Subject
 

@@ -7,11 +7,11 @@ from benchmarks.simulation import Manner, interval
 from tests.support.table import Party
 from voicemind import rules
 from voicemind.commands import Verb
-from voicemind.rules import HouseRule
+from voicemind.rules import HouseRule, Step
 from voicemind.table.play.bots.bot import Bot
 from voicemind.table.play.bots.pace import Pace
 from voicemind.table.questions import Subject
-from voicemind.table.view import Phase, Step
+from voicemind.table.view import Phase
 from voicemind.table.waits import CardWait
 
 
@@ -19,7 +19,7 @@ def dealt(people, machines, *, priors=(), shurikens=0, face_down=False, lives=5,
     """In a focus, with Ana and Ben holding the first hands, and bots the others."""
     party = Party(*["Ana", "Ben"][: len(people)], **options)
     priors = iter(priors)
-    party.table._new_bot = lambda: Bot(next(priors, None))
+    party.table._play.bots._new_bot = lambda: Bot(next(priors, None))
     for _ in machines:
         party.type(Verb.ADD_BOT)
     party.type(Verb.START)
@@ -49,7 +49,7 @@ def next_card(party):
 
 
 def paces(party):
-    return [bot.pace for bot in party.table._bots.values()]
+    return [bot.pace for bot in party.table._play.bots._bots.values()]
 
 
 def test_a_bot_gets_ready_by_itself_and_again_after_a_refocus():

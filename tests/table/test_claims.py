@@ -21,12 +21,13 @@ def test_a_whole_team_on_new_phones_gets_the_same_hands(order):
     assert (party.view().phase, party.seated()) == ("focus", ["Ana", "Ben", "Cy"])
 
 
-def test_with_part_of_the_team_back_the_first_answers_and_then_vouches_for_the_next():
+def test_with_part_of_the_team_back_the_hub_is_told_of_the_first_who_then_vouches_for_the_next():
     party = new_phones([10], [20], [30])
     party.join("Ana")
     party.join("Ben")
     assert (party.view().about, party.view("Ana").hand) == (("Ana",), ())
-    party.tap("Ana", Verb.YES)
+    assert (party.tap("Ana", Verb.YES), party.tap("Ben", Verb.YES)) == ("own_question", "own_question")
+    party.say(Verb.YES)
     assert (party.view().about, party.view("Ana").hand, party.tap("Ben", Verb.YES)) == (("Ben",), (10,), "benched")
     party.tap("Ana", Verb.YES)
     assert party.view("Ben").hand == (20,)
@@ -196,7 +197,7 @@ def test_a_question_that_its_askers_left_behind_does_not_keep_a_new_phone_out():
     party.drop("Ana")
     party.drop("Ben")
     party.join("Ana")
-    party.tap("Ana", Verb.YES)
+    party.type(Verb.YES)
     assert party.view("Ana").hand == (10,)
 
 
@@ -212,7 +213,7 @@ def test_a_claim_that_outlasts_the_hands_needs_no_question():
 def test_a_borrower_who_goes_back_to_the_bench_is_told_apart_from_the_owner():
     party = new_phones([10], [20])
     party.join("Ana", called="stranger")
-    party.tap("stranger", Verb.YES)
+    party.type(Verb.YES)
     party.tap("stranger", Verb.RENAME, names=("ANA",))
     party.come_back("Ana")
     assert (party.view().waiting, party.table.state.team.players) == (("ANA B",), ("Ana", "Ben"))

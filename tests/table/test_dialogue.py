@@ -40,8 +40,8 @@ def test_a_likely_command_is_asked_about_and_changes_nothing_until_a_yes():
     before = party.view("Ana")
     assert guess(talk, Verb.START) == ["Did you mean: start game?"]
     after = party.view("Ana")
-    assert (after.phase, after.question, after.can, after.round) == ("lobby", None, before.can, before.round)
-    assert party.tap("Ana", Verb.YES) == "nothing_asked"
+    assert (after.phase, after.question, after.round) == ("lobby", None, before.round)
+    assert set(after.can) == {*before.can, "yes", "no"}
     talk.says("yeah, go on then")
     assert party.view().phase == "focus"
 

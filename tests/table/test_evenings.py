@@ -5,9 +5,11 @@ from collections import Counter
 
 import pytest
 
-from voicemind.table import shelf, view_builder
-from voicemind.table.actions import bots, claims
-from voicemind.table.live import Live
+from voicemind.table.company import Company
+from voicemind.table.dialogue import asking
+from voicemind.table.seats import claims, line_up
+from voicemind.table.seats.shelf import Shelf
+from voicemind.table.views import builder
 
 if sys.platform == "win32":
     pytest.skip("Windows has no limit on file size to fill the disk with", allow_module_level=True)
@@ -19,29 +21,23 @@ SEEDS = range(100)
 
 def test_no_game_or_seat_is_lost_and_no_hand_reaches_the_wrong_phone():
     tally = sum(map(play, SEEDS), Counter())
-    assert len(tally) == 13, f"Some kind of trouble never came up: {tally}"
+    assert len(tally) == 14, f"Some kind of trouble never came up: {tally}"
 
 
-def _bots_do_not_ask(live, question, ask=Live.ask):
-    if question.ask != "stand_in":
-        return ask(live, question)
-    return bots.stand_in(live, live.state.seat(question.seats[0]))
+def _never_abandoned(who, *arguments, init=Company.__init__):
+    init(who, *arguments)
+    who.abandoned = who.state.under_way and who.deserted
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "fault", "complaint"),
     [
-        (shelf, "keep", lambda live, before: None, "game is gone"),
-        (shelf, "SHELF_SIZE", 4, "game is gone"),
-        (shelf, "take_in", lambda live, found: None, "game is gone"),
-        (Live, "ask", _bots_do_not_ask, "without a yes"),
-        (
-            claims,
-            "_ask",
-            lambda live, seat, phone: claims._pass(live, seat, live.state.benched(phone), lent=False),
-            "without a yes|taken back",
-        ),
-        (view_builder, "hand_of", lambda game, seat: min(game.hands.values()), "another's hand"),
+        (Shelf, "tick", lambda self: None, "game is gone|lost a token"),
+        (line_up, "_ask", lambda core, subject, command, seats: line_up._stand_in(core, seats[0]), "yes|stranger"),
+        (claims, "_ask", lambda core, seat, to: claims._pass(core, seat, to, lent=False), "without a yes|taken back"),
+        (asking, "TAKE_A_HAND", (), "without a yes|stranger"),
+        (Company, "__init__", _never_abandoned, "not offered a fresh table"),
+        (builder, "hand_of", lambda game, seat: min(game.hands.values()), "another's hand"),
     ],
 )
 def test_a_fault_is_caught(monkeypatch, owner, name, fault, complaint):

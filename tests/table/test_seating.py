@@ -34,9 +34,9 @@ def test_equal_names_are_told_apart():
 
 def test_a_fifth_player_needs_the_big_table():
     party = Party(*NAMES[:4])
-    assert party.join("Eli") == "table_full"
-    party.say(Verb.HOUSE_RULE, topic="big_table")
     party.join("Eli")
+    assert party.view().crowded_out == ("Eli",)
+    party.say(Verb.HOUSE_RULE, topic="big_table")
     assert (party.seated(), party.type(Verb.STANDARD_RULES)) == (list(NAMES[:5]), "too_many_seated")
 
 
@@ -157,13 +157,13 @@ def test_a_player_who_leaves_for_good_costs_nothing(how):
 
 
 def test_a_bot_fills_a_seat_that_was_given_up_from_the_next_level():
-    party = Party.playing([90], [2])
+    party = Party.playing([90], [2], [], level=1)
     assert party.type(Verb.ADD_BOT) == "no_room_for_bot"
     party.tap("Ben", Verb.LEAVE)
     party.say(Verb.ADD_BOT)
-    party.tap("Ana", Verb.READY)
+    party.all_ready()
     party.play("Ana", 90)
-    assert [player.cards for player in party.view().players] == [2, 2]
+    assert [player.cards for player in party.view().players] == [2, 2, 2]
 
 
 def test_a_restarted_hub_resumes_at_a_focus_with_the_same_seats_and_cards():

@@ -1,5 +1,7 @@
 """Nothing that replaces an unfinished game loses it, and a new group starts clean."""
 
+from contextlib import closing
+
 import pytest
 
 from tests.support.narration import said
@@ -7,7 +9,8 @@ from tests.support.table import Party
 from tests.support.talk import Talk
 from voicemind.commands import Verb
 from voicemind.rules import HouseRule
-from voicemind.table.events import Standing
+from voicemind.storage.store import Store
+from voicemind.table.standing import Standing
 
 WEEK = 7 * 24 * 3600
 
@@ -69,6 +72,7 @@ def test_a_game_that_was_given_up_on_purpose_is_kept_too(command):
 def test_a_hub_that_is_started_once_with_real_cards_keeps_the_game():
     party = half_played().restarted(deck=3)
     party.type(Verb.START)
+    party.type(Verb.READY)
     party = party.restarted()
     party.come_back("Ana")
     party.tap("Ana", Verb.BRING_BACK)
@@ -97,19 +101,73 @@ def shelved(count):
     for level in range(count):
         for _ in range(level):
             party.play_level()
+        party.all_ready()
         party.type(Verb.NEW_GAME)
         party.type(Verb.YES)
     return party
 
 
-def test_the_last_five_are_kept():
-    assert levels(shelved(7)) == [7, 6, 5, 4, 3]
+def test_every_game_that_opened_is_kept_and_no_deal_that_did_not():
+    party = shelved(7)
+    for _ in range(6):
+        party.tap("Ana", Verb.NEW_GAME)
+        assert party.tap("Ana", Verb.YES) is None
+    assert levels(party) == [7, 6, 5, 4, 3, 2, 1]
+
+
+@pytest.fixture
+def crowded_shelf(tmp_path):
+    """A hub that starts on a database in which 45 games of Cy and Dee are newer than that of Ana and Ben."""
+    party = half_played(seed=7)
+    with closing(Store(tmp_path, print)) as store:
+        for name in ("Ana", "Ben"):
+            party.drop(name)
+        store.save(party.table.state)
+        party.join("Cy")
+        party.join("Dee")
+        for _ in range(45):
+            party.type(Verb.NEW_GAME)
+            party.type(Verb.YES)
+            party.all_ready()
+            store.save(party.table.state)
+    with closing(Store(tmp_path, print)) as store:
+        again = Party(state=store.load(), recall=store.recall)
+        again.welcomes = party.welcomes
+        yield again
+
+
+def test_the_view_lists_twenty_games_and_an_old_phone_finds_an_older_one(crowded_shelf):
+    party = crowded_shelf
+    assert [game.players for game in party.view().shelf] == [("Cy", "Dee")] * 20
+    party.come_back("Ana")
+    assert "bring back our game" in " ".join(said(party))
+    Talk(party).says("bring back our game")
+    assert is_as_it_was(party) and len(party.view().shelf) == 20
+
+
+def test_new_phones_find_an_older_game_by_name(crowded_shelf):
+    party = crowded_shelf
+    party.join("Ana")
+    party.join("Ben")
+    party.tap("Ben", Verb.BRING_BACK)
+    assert (party.view("Ana").hand, party.view("Ben").hand) == ((30,), (20, 40))
+
+
+def test_asking_again_and_again_reaches_the_oldest_game(crowded_shelf):
+    for _ in range(45):
+        crowded_shelf.type(Verb.BRING_BACK)
+    assert is_as_it_was(crowded_shelf)
 
 
 def test_asking_again_goes_through_them_all_and_back_to_the_start():
     party, seen = shelved(5), []
+    party.all_ready()
+    party.tap("Ana", Verb.REFOCUS)
     start = party.game
-    for _ in range(6):
+    party.tap("Ana", Verb.BRING_BACK)
+    party.tap("Ana", Verb.YES)
+    seen.append(party.view().level)
+    for _ in range(5):
         party.tap("Ana", Verb.BRING_BACK)
         seen.append(party.view().level)
     assert (seen, party.game) == ([5, 4, 3, 2, 1, 1], start)
@@ -118,7 +176,7 @@ def test_asking_again_goes_through_them_all_and_back_to_the_start():
 def test_a_game_can_be_chosen_by_its_place():
     party = shelved(3)
     assert (party.tap("Ana", Verb.BRING_BACK, 4), party.tap("Ana", Verb.BRING_BACK, 2)) == ("not_on_shelf", None)
-    assert (party.view().level, levels(party)) == (2, [1, 3, 1])
+    assert (party.view().level, levels(party)) == (2, [3, 1])
 
 
 def test_each_group_gets_its_own_game_back_even_from_the_bench():
@@ -134,8 +192,10 @@ def test_each_group_gets_its_own_game_back_even_from_the_bench():
     assert party.tap("Gus", Verb.BRING_BACK) == "benched"
     party.come_back("Ana")
     party.tap("Ana", Verb.BRING_BACK)
+    party.tap("Flo", Verb.YES)
     assert is_as_it_was(party)
     party.tap("Eli", Verb.BRING_BACK)
+    party.tap("Ben", Verb.YES)
     assert party.seated() == ["Eli", "Flo"]
 
 
@@ -163,6 +223,7 @@ def test_a_player_whose_leaving_ends_the_game_gets_it_back_by_name_but_not_by_to
     party = Party("Ana")
     party.type(Verb.ADD_BOT)
     party.type(Verb.START)
+    party.all_ready()
     hand = party.view("Ana").hand
     party.tap("Ana", Verb.LEAVE)
     assert (party.come_back("Ana"), party.join("Ana") is not None) == ("unknown_token", True)
@@ -174,6 +235,7 @@ def test_strangers_are_offered_a_fresh_table_without_the_last_groups_bots_and_ru
     party = Party("Ana", "Ben")
     for verb, topic in ((Verb.HOUSE_RULE, "gentle"), (Verb.ADD_BOT, None), (Verb.START, None)):
         party.type(verb, topic=topic)
+    party.all_ready()
     party = party.restarted()
     talk = Talk(party)
     party.join("Cy")
@@ -207,6 +269,7 @@ def test_a_fresh_table_cannot_be_had_once_a_player_is_back():
 def test_a_hub_that_was_left_on_for_a_week_with_real_cards_offers_a_fresh_table_too():
     party = Party()
     party.type(Verb.DECK, 3)
+    party.type(Verb.READY)
     party.wait(WEEK)
     party.join("Cy")
     assert party.view().offer == "fresh_table"
@@ -233,23 +296,71 @@ def test_rules_chosen_in_the_lobby_survive_a_restart_and_a_changed_option_counts
     party.type(Verb.HOUSE_RULE, topic="gentle")
     party.type(Verb.HOUSE_RULE, topic="one_life", on=False)
     party = party.restarted(house_rules=rules(*then))
-    party.join("Ben")
+    party.join("Ana")
     assert party.view().house_rules == kept
 
 
-def test_a_save_that_turns_up_is_resumed_by_a_table_that_nobody_has_used():
-    old, party = half_played(), Party(seed=2)
-    party.welcomes = old.welcomes
-    party.send(Found(old.table.state))
-    assert is_as_it_was(party)
+@pytest.mark.parametrize("given", [(), ("one_life",)])
+@pytest.mark.parametrize("ending", ["lobby", "lost", "unfinished"])
+def test_a_wholly_new_group_gets_the_rules_of_the_command_line(given, ending):
+    party = Party("Ana", "Ben", house_rules=rules(*given), close_call=0)
+    party.type(Verb.HOUSE_RULE, topic="short_game")
+    if ending != "lobby":
+        party.type(Verb.START)
+        party.all_ready()
+    while ending == "lost" and party.view().phase != "lost":
+        party.all_ready()
+        party.type(Verb.CARD, max(hand[0] for hand in party.game.hands.values() if hand))
+    party.drop("Ana")
+    party.drop("Ben")
+    party.join("Cy")
+    party.join("Dee")
+    party.tap("Cy", Verb.START)
+    assert (party.seated(), party.view().house_rules) == (["Cy", "Dee"], given)
 
 
-def test_a_save_that_turns_up_later_is_shelved_and_its_hands_reach_only_its_own_phones():
-    old, party = half_played(), Party("Cy", "Dee", seed=2)
-    party.send(Found(old.table.state))
-    party.tap("Cy", Verb.BRING_BACK)
-    assert (party.view("Cy").hand, party.view("Dee").hand) == ((), ())
-    party.welcomes |= old.welcomes
+def test_a_group_keeps_its_rules_though_a_new_friend_is_the_first_to_come():
+    party = Party("Ana")
+    party.type(Verb.HOUSE_RULE, topic="gentle")
+    party = party.restarted()
+    party.join("Cy")
+    party.come_back("Ana")
+    assert party.view().house_rules == ("gentle",)
+
+
+@pytest.mark.parametrize("answer", [lambda party: party.tap("Ana", Verb.YES), lambda party: party.type(Verb.YES)])
+@pytest.mark.parametrize("restart", [False, True])
+def test_last_weeks_host_comes_first_and_two_new_friends_bring_an_offer_to_start_fresh(answer, restart):
+    party = Party.playing([10], [20], [30], [40])
+    for name in party.welcomes:
+        party.drop(name)
+    party.wait(WEEK)
+    party = party.restarted() if restart else party
+    party.come_back("Ana")
+    party.tap("Ana", Verb.READY)
+    party.forget()
+    party.join("Eli")
+    party.join("Flo")
+    assert said(party) == [
+        "The game of Ana, Ben, Cy and Dee is waiting here, at level 1. Shall I put it aside, and start fresh?"
+    ]
+    assert (party.tap("Eli", Verb.YES), answer(party)) == ("benched", None)
+    assert (party.view().phase, party.seated(), levels(party)) == ("lobby", ["Ana", "Eli", "Flo"], [1])
+
+
+def test_a_latecomer_who_brings_back_a_game_needs_a_yes_from_those_who_are_playing():
+    party = deserted()
+    for name in ("Cy", "Dee"):
+        party.join(name)
+    party.tap("Cy", Verb.START)
+    party.all_ready()
+    party.come_back("Ana")
+    party.forget()
+    party.tap("Ana", Verb.BRING_BACK)
+    assert said(party) == ["Put this game aside, and bring back an earlier one? Yes or no?"]
+    assert (party.tap("Ana", Verb.YES), party.tap("Dee", Verb.NO), party.seated()) == ("benched", None, ["Cy", "Dee"])
+    party.tap("Ana", Verb.BRING_BACK)
+    party.tap("Cy", Verb.YES)
     assert is_as_it_was(party)
 
 
@@ -266,7 +377,7 @@ def test_a_newcomer_who_starts_alone_plays_with_the_last_groups_bot():
 
 def test_a_friend_who_joins_a_game_that_was_just_brought_back_is_not_asked_to_put_it_away():
     party = Party(deck=3)
-    for verb in (Verb.START, Verb.QUIT, Verb.YES, Verb.BRING_BACK):
-        party.type(verb)
+    for verb in (Verb.START, Verb.READY, Verb.QUIT, Verb.YES, Verb.BRING_BACK):
+        assert party.type(verb) is None
     party.join("Cy")
     assert party.view().offer is None

@@ -9,7 +9,9 @@ from tests.web.served import CODE
 from voicemind.commands import Adjustment, Fact
 from voicemind.lines import Cue, Manner
 from voicemind.rules import HouseRule, How
+from voicemind.rules.ledger import Report
 from voicemind.table import view
+from voicemind.table.questions import Subject
 from voicemind.web.protocol import TYPES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "interface.md").read_text(encoding="utf-8")
@@ -18,7 +20,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "interface.md").read_text(encoding=
 def test_every_message_field_and_value_is_named():
     structs = (view.View, view.PlayerView, view.LevelView, view.Shown, view.Slip)
     names = {field for struct in structs for field in struct.__struct_fields__}
-    names = names.union(TYPES, Adjustment, Fact, HouseRule, How, Cue, Manner, view.Phase, view.Ask)
+    names = names.union(TYPES, Adjustment, Fact, HouseRule, How, Cue, Manner, view.Phase, Subject, Report)
     assert names - set(re.findall(r'[`"](\w+)[`"]', PAGE)) == set()
 
 

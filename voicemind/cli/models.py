@@ -16,7 +16,8 @@ from voicemind.hearing.models_on_disk import installed
 from voicemind.hub import logs
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import ENCODER, encoder_for, load_examples
+from voicemind.language.understanding.loading import load_examples
+from voicemind.language.understanding.model import ENCODER, encoder_for
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import audition
 

@@ -1,83 +1,59 @@
-"""Works out from the table's permissions what a voice might be allowed, when only part of the situation is known."""
+"""Works out from the table's permissions what a voice might be allowed, when only the public moment is known."""
 
-from collections.abc import Iterator
 from functools import cache
-from itertools import product
 
 from voicemind.commands import Intent, Verb
-from voicemind.table.permissions import PERMISSIONS, Role, Situation, meant
+from voicemind.table.permissions import PERMISSIONS, Situation, meant, obstacle, public_facts
 from voicemind.table.questions import HOLDING, Subject
 from voicemind.table.view import Phase
+
+_NO_LESSON = {"no_lesson", "no_lesson/nor_just_now"}
+_PLAYED_ON = {"under_way/with_players", "under_way/played_on", "under_way/not_abandoned"}
 
 
 @cache
 def might_be_allowed(phase: Phase, asked: Subject | None, *, real_cards: bool) -> frozenset[Verb]:
     """Return the spoken commands that some table in this phase would take. While asking, None is any question."""
-    return _allowed(list(_extremes(phase, asked, real_cards=real_cards)))
+    return _allowed(_certain(phase, asked, real_cards=real_cards))
 
 
 @cache
 def usually_allowed(phase: Phase, asked: Subject | None, *, real_cards: bool) -> frozenset[Verb]:
     """Return those of them that need nothing rare, such as a lesson or a restart: "let's go" in a focus is no start."""
-    return _allowed(
-        [
-            now._replace(lesson=False, deserted=False, abandoned=False, resumed=False, latecomers=False, shelved=False)
-            for now in _extremes(phase, asked, real_cards=real_cards)
-        ]
-    )
+    certain = _certain(phase, asked, real_cards=real_cards)
+    usual = {*_NO_LESSON, "nobody_waiting", "shelf_empty", *(_PLAYED_ON if "under_way" in certain[0] else ())}
+    usual |= {"answer_first/with_players"} if phase is Phase.ASKING else set()
+    return _allowed([now | usual for now in certain])
 
 
 @cache
 def always_final(phase: Phase, asked: Subject | None, *, real_cards: bool) -> frozenset[Verb]:
     """Return the commands that are `final` at every table in this phase."""
-    situations = list(_extremes(phase, asked, real_cards=real_cards))
-    return frozenset(verb for verb in Verb if all(map(PERMISSIONS[verb].final, situations)))
+    certain = _certain(phase, asked, real_cards=real_cards)
+    return frozenset(verb for verb in Verb if all(PERMISSIONS[verb].final in now for now in certain))
 
 
 def _allowed(situations: list[Situation]) -> frozenset[Verb]:
-    allowed = {
-        verb
-        for verb, permission in PERMISSIONS.items()
-        if any(permission.who(Role.VOICE, now) for now in situations)
-        and all(any(map(is_met, situations)) for is_met, _reason in permission.needs)
-    }
-    return frozenset(verb for verb in Verb if any(meant(now, Intent(verb)).verb in allowed for now in situations))
+    return frozenset(verb for verb in Verb for now in situations if not obstacle(meant(now, Intent(verb)).verb, now))
 
 
-def _extremes(phase: Phase, asked: Subject | None, *, real_cards: bool) -> Iterator[Situation]:
-    """Yield the situations in which all that is unknown is true, and those in which it is all false.
+def _certain(phase: Phase, asked: Subject | None, *, real_cards: bool) -> list[Situation]:
+    """Return the facts that hold at every such table, once for each question that may be open.
 
-    They stand in for thousands of mixtures, because no single need asks for one unknown to be true and another false.
-    An offer and a crowded bench are left out: each allows one or two commands, which the view names.
+    An offer and a crowded bench are left out of account: each allows a command or two, which the view then names.
     """
-    game = phase is not Phase.LOBBY
-    under_way = phase in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING)
+    under_way, lobby = phase in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING), phase is Phase.LOBBY
+    implied = {
+        **dict.fromkeys(_NO_LESSON, real_cards or not under_way),
+        **dict.fromkeys(("nothing_to_undo", "nothing_to_undo/no_card", "nothing_to_review"), lobby),
+        "nothing_asked": phase is not Phase.ASKING,
+        "nobody_away": real_cards,
+        "mid_level": phase is not Phase.FOCUS,
+        "rules_fixed/all_fit": under_way,
+        "unguarded/quit": not under_way,
+        "under_way/with_players": under_way and real_cards,
+        "answer_first/with_players": phase is Phase.ASKING and real_cards,
+    }
     subjects = [None] if phase is not Phase.ASKING else [asked] if asked else HOLDING
-    for subject, unknown in product(subjects, (False, True)):
-        on_phones, reported = unknown and not real_cards, unknown and real_cards and game
-        yield Situation(
-            phase=phase,
-            under_way=under_way,
-            asked=subject,
-            real=real_cards,
-            face_down=unknown,
-            turning=reported,
-            lesson=on_phones and under_way,
-            shurikens=unknown and game,
-            undo=unknown and game,
-            called=reported,
-            listed=reported,
-            away=on_phones,
-            missed=on_phones,
-            deserted=on_phones,
-            abandoned=unknown and under_way,
-            resumed=unknown,
-            between_levels=unknown and phase is Phase.FOCUS,
-            latecomers=on_phones,
-            bots=unknown,
-            enough=unknown,
-            room=unknown,
-            reviewable=unknown and game,
-            house_rules=unknown,
-            shelved=unknown,
-        )
+    tables = (public_facts(phase, subject, real_cards=real_cards) | implied for subject in subjects)
+    return [frozenset(fact for fact, holds in facts.items() if holds) for facts in tables]

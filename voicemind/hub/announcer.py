@@ -11,11 +11,12 @@ from voicemind.hub.runner import Runner
 from voicemind.lines import Beat, Cue, Line
 from voicemind.narration.narrator import Narrator
 from voicemind.speaking.speaker import Speaker
-from voicemind.table.events import AwaitingQuiet, Update
+from voicemind.table.events import AwaitingQuiet
 from voicemind.table.messages import Message, Quiet
 from voicemind.table.questions import Question, Subject
 from voicemind.table.view import Phase
 from voicemind.web.server import Server
+from voicemind.web.table_link import Update
 
 LONGEST_ANSWER_WAIT = 5.0
 

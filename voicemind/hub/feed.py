@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from queue import Queue
 
-from voicemind.table.events import Update
+from voicemind.web.table_link import Update
 from voicemind.worker import Worker
 
 BACKLOG = 300  # Only a flood of commands gets this far ahead, and the table then waits for its subscribers.

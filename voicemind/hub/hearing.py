@@ -12,8 +12,9 @@ from voicemind.hearing.recognizer import Recognizer, Understand, as_heard
 from voicemind.hub.logs import report
 from voicemind.hub.runner import Runner
 from voicemind.language.wording import Wording
-from voicemind.table.events import News, Notice, Update
+from voicemind.table.events import News, Notice
 from voicemind.table.view import Phase, View
+from voicemind.web.table_link import Update
 
 if TYPE_CHECKING:
     from voicemind.hearing.listener import Listener

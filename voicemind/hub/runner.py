@@ -9,9 +9,9 @@ from queue import Empty, SimpleQueue
 
 from voicemind.hub.feed import guarded
 from voicemind.hub.saving import Save, Saver
-from voicemind.table.events import Update
-from voicemind.table.messages import Answer, Answerer, Message, Refusal, Welcome
+from voicemind.table.messages import Answer, Message, Refusal, Welcome
 from voicemind.table.table import Table
+from voicemind.web.table_link import Answerer, Update
 from voicemind.worker import Worker
 
 _log = logging.getLogger(__name__)

@@ -31,13 +31,13 @@ from voicemind.rules.progress import fitting
 from voicemind.storage.records import Records
 from voicemind.storage.store import Store
 from voicemind.table.core import Options
-from voicemind.table.events import Update
 from voicemind.table.state import State
 from voicemind.table.table import Table
 from voicemind.table.view import Phase
 from voicemind.web.address import Invite
 from voicemind.web.code import check_code, new_code
 from voicemind.web.server import Server
+from voicemind.web.table_link import Update
 
 NOBODY_CAME = 60.0  # Seconds before the console names the usual causes.
 
@@ -63,15 +63,12 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
 
         console = parts.enter_context(closing(Console()))
         feed = parts.enter_context(closing(Feed()))
-        chance = chance or SystemRandom()
-        table = Table(state, _table_options(options, language), chance, time.monotonic(), recall=store.recall)
+        table = Table(state, _table_options(options, language, store), chance or SystemRandom(), time.monotonic())
         runner = parts.enter_context(closing(Runner(table, store.save)))
         server = parts.enter_context(closing(Server(options.host, options.port)))
         invite = Invite(options.host, server.port, state.code, options.address)
         understanding = parts.enter_context(closing(Understanding(options, language)))
-        hearing = Hearing(
-            runner, wording
-        )  # Before the server, so that it knows of open play before any player does.
+        hearing = Hearing(runner, wording)  # Before the server, so that it knows of open play before any player does.
         sound = parts.enter_context(closing(Sound(options, wording, hearing, runner.submit)))
 
         def answer(text: str, source: Source) -> list[str] | None:
@@ -122,7 +119,7 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
     _log.info("Stopped")
 
 
-def _table_options(options: HubOptions, language: Language) -> Options:
+def _table_options(options: HubOptions, language: Language, store: Store) -> Options:
     return Options(
         close_call=options.close_call / 1000,
         deck=options.deck,
@@ -130,6 +127,7 @@ def _table_options(options: HubOptions, language: Language) -> Options:
         voiced=not options.mute,
         appliance=options.appliance,
         bot_names=tuple(language.data["language"]["bots"]),
+        recall=store.recall,
     )
 
 

@@ -14,7 +14,8 @@ from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import cache_file, encoder_for, fit_examples, load_examples
+from voicemind.language.understanding.loading import fit_examples, load_examples
+from voicemind.language.understanding.model import cache_file, encoder_for
 from voicemind.language.understanding.reader import Understood
 from voicemind.table.view import View
 from voicemind.worker import Worker

@@ -36,9 +36,9 @@ class Prompts:
             case Guessed(intent):
                 phrase = words.suggestion("yes") if intent.verb is Verb.YES else self._answers.phrase_of(intent, view)
                 yield from (Hush(), Line(words.line("dialogue.did_you_mean", phrase=phrase)))
-            case Counted(voices, wanted):
-                yield Line(words.line("dialogue.counted", count=voices, wanted=wanted))
-                if voices == 1:
+            case Counted(heads, wanted):
+                yield Line(words.line("dialogue.counted", count=heads, wanted=wanted))
+                if heads == 1:
                     yield Line(
                         words.line("refused.agree_together" if view.question else "refused.ready_together"), aside=True
                     )

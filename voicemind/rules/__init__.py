@@ -36,13 +36,28 @@ from voicemind.rules.events import (
     Withdrew,
     Won,
 )
-from voicemind.rules.game import Game, How, Level, Played, Refused, Stage
-from voicemind.rules.levels import new_game, play_blind, try_again
+from voicemind.rules.game import Game, How, Level, Played, RealCards, Refused, Stage
+from voicemind.rules.lesson import Step
+from voicemind.rules.levels import deal, dealt_to, in_focus, new_game, play_blind, try_again, turned_down, walk
 from voicemind.rules.moves import Agree, Decline, Lay, LayTogether, Move, Open, Propose, Ready, Refocus, Withdraw, apply
-from voicemind.rules.progress import HouseRule, Progress, Reward
-from voicemind.rules.view import SeatView, seat_view
+from voicemind.rules.progress import (
+    CARDS,
+    FEWEST_PLAYERS,
+    MOST_SHURIKENS,
+    REWARDS,
+    HouseRule,
+    Progress,
+    Reward,
+    fitting,
+    most_players,
+)
+from voicemind.rules.view import SeatView, hand_of, seat_view
 
 __all__ = [
+    "CARDS",
+    "FEWEST_PLAYERS",
+    "MOST_SHURIKENS",
+    "REWARDS",
     "Agree",
     "Completed",
     "Dealt",
@@ -69,19 +84,29 @@ __all__ = [
     "Propose",
     "Proposed",
     "Ready",
+    "RealCards",
     "Refocus",
     "Refused",
     "Reward",
     "SeatView",
     "Stage",
+    "Step",
     "Thrown",
     "TurnedOver",
     "Withdraw",
     "Withdrew",
     "Won",
     "apply",
+    "deal",
+    "dealt_to",
+    "fitting",
+    "hand_of",
+    "in_focus",
+    "most_players",
     "new_game",
     "play_blind",
     "seat_view",
     "try_again",
+    "turned_down",
+    "walk",
 ]

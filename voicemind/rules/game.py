@@ -104,6 +104,12 @@ class Game:
         return sum(map(len, self.hands.values()))
 
     @property
+    def cleared(self) -> int:
+        """The highest level that has been cleared, or 0."""
+        highest = self.progress.level - (self.stage is not Stage.WON)
+        return highest if highest >= self.progress.first_level else 0
+
+    @property
     def last_stamp(self) -> float:
         return max((one.at for one in self.played), default=0.0)
 

@@ -41,6 +41,11 @@ def play_blind(won: Game, chance: Random) -> Game:
     return deal(replace(won, progress=progress, past=()), chance)
 
 
+def turned_down(fresh: Game, won: Progress) -> Game:
+    """Blind mode for a team that may have gained or lost a player since its win: a fresh game with what it had left."""
+    return replace(fresh, progress=replace(fresh.progress, lives=won.lives, shurikens=won.shurikens, face_down=True))
+
+
 def try_again(lost: Game, chance: Random) -> Game:
     """In a gentle game: the level that was lost, with the lives that a game begins with."""
     if lost.stage is not Stage.LOST or HouseRule.GENTLE not in lost.progress.house_rules:

@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
-from voicemind.table.names import folded
+from voicemind.names import folded
 from voicemind.table.standing import Standing, standing
 from voicemind.table.state import LISTED, SavedGame, State
 

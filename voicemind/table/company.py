@@ -1,10 +1,9 @@
 """Who is at the table, who is waiting and who is missing."""
 
-from voicemind.rules import Stage
-from voicemind.rules.progress import FEWEST_PLAYERS, most_players
-from voicemind.table import names
+from voicemind.rules import FEWEST_PLAYERS, Stage, most_players
 from voicemind.table.questions import Subject
 from voicemind.table.state import SavedGame, Seat, State
+from voicemind.table.view import Phase
 
 
 class Company:
@@ -33,15 +32,24 @@ class Company:
 
     def is_claiming(self, seat: Seat) -> bool:
         question = self.state.question
-        return seat.claiming or (
-            question is not None and (question.subject, question.asker) == (Subject.CLAIM, seat.phone)
-        )
+        return seat.claiming or bool(question and question.subject is Subject.CLAIM and question.asker == seat.phone)
 
     def has_room(self, seat: Seat) -> bool:
         """Return whether there is a chair for this person that takes no other person's, and breaks no promise."""
         taken = sum(other.player is not None for other in self.state.seats)
         promised = sum(other.promised for other in self.state.bench if other.phone != seat.phone)
         return taken + promised < most_players(self.state.house_rules)
+
+    def has_room_for_bot(self) -> bool:
+        """Return whether a bot could sit down, or stand in. A game that has opened takes no more than it began with."""
+        state, most = self.state, most_players(self.state.house_rules)
+        if state.under_way and state.team and not state.gathering:
+            return bool(self.away) or len(state.seats) < min(state.team.seats, most)
+        return len(state.seats) - len(self.away) < most
+
+    def may_deal_in(self) -> bool:
+        game = self.state.game
+        return game is not None and self.state.phase is Phase.FOCUS and (self.alone or not game.played)
 
     def crowded_out(self) -> list[Seat]:
         """Return those who are here and wait, though not even the next game has a chair for them."""
@@ -68,11 +76,7 @@ class Company:
         seat = self.state.joined(phone)
         if seat is None or seat.bot:
             return []
-        return [
-            game
-            for game in self.state.shelf
-            if any(one.token == seat.token or names.same(one.name, seat.name) for one in game.people())
-        ]
+        return [game for game in self.state.shelf if any(map(seat.is_same_person, game.people()))]
 
 
 def are_enough(seats: list[Seat], fewest: int = FEWEST_PLAYERS) -> bool:

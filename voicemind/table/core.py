@@ -1,37 +1,34 @@
 """What the parts of the table share: the saved state, the clock and chance, and the few ways to change and to tell."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from voicemind import rules
 from voicemind.commands import Command, Verb
-from voicemind.rules import Game, HouseRule, Refused
-from voicemind.rules.levels import in_focus
+from voicemind.rules import Game, HouseRule, Refused, in_focus
 from voicemind.table.company import Company
 from voicemind.table.events import AwaitingQuiet, Event, News, Notice, Started, Taught
 from voicemind.table.messages import Quiet
 from voicemind.table.questions import Question
-from voicemind.table.standing import cleared
-from voicemind.table.state import Seat, State
+from voicemind.table.state import Recall, Seat, State
 from voicemind.table.view import Reveal
 
 NEVER = float("-inf")
 
 
-@dataclass(frozen=True, slots=True)
-class Options:
+class Options(NamedTuple):
     close_call: float = 0.25
     deck: int | None = None  # How many play with real cards.
     house_rules: frozenset[HouseRule] = frozenset()
     voiced: bool = False  # The hub speaks aloud, so the chime waits for the end of its line.
     appliance: bool = False  # Left on all day, so it dozes when nobody plays.
     bot_names: tuple[str, ...] = ("Bot",)
+    recall: Recall = lambda _but, _name, _token: ()  # Finds the stored games that are not at hand.
 
 
-@dataclass(frozen=True, slots=True)
-class RoundEnded:
+class RoundEnded(NamedTuple):
     """The phase, the question or the level has changed. Like the next, this is told to the parts and not published."""
 
     before: State
@@ -42,6 +39,7 @@ class LaidOut:
 
 
 Signal = Event | RoundEnded | LaidOut | Quiet
+Handler = Callable[[Command], None]  # It may raise `Refused`.
 
 
 class Core:
@@ -127,7 +125,7 @@ class Core:
     def lay_out(self, game: Game | None, **changes: Any) -> None:  # noqa: ANN401
         """Put this game on the table, or none, and clear away all that belonged to the last, with the lesson's bot."""
         lesson, self.dealt_at = self.state.lesson, self.now
-        if lesson and not (game or "lesson" in changes):
+        if lesson and game is None:
             self.change(seats=tuple(seat for seat in self.state.seats if seat.id != lesson.bot))
         # Seats that change together deal once each, and only the last deal is worth announcing.
         self.events = [event for event in self.events if not isinstance(event, Started | rules.Dealt | Taught)]
@@ -144,7 +142,7 @@ class Core:
         self.change(game=in_focus(self.game), question=None)
 
     def ask(self, question: Question) -> None:
-        if question.subject.holds_play:
+        if question.subject.lasts is None:
             self.change(game=in_focus(self.game), question=question, new_round=True)
         else:
             self.offer = question
@@ -153,7 +151,7 @@ class Core:
     def mix_team(self) -> None:
         """Note that those who play are no longer those who began, so that the game sets no more records."""
         if (team := self.state.team) and not team.mixed:
-            self.change(team=replace(team, mixed=True, cleared_unmixed=cleared(self.game)))
+            self.change(team=replace(team, mixed=True, cleared_unmixed=self.game.cleared))
 
 
 class Part:
@@ -161,9 +159,7 @@ class Part:
 
     def __init__(self, core: Core, *pieces: "Part") -> None:
         self._core, self._pieces = core, pieces
-        self.handlers: dict[Verb, Callable[[Command], None]] = {}  # Each may raise `Refused`.
-        for piece in pieces:
-            self.handlers |= piece.handlers
+        self.handlers: dict[Verb, Handler] = {verb: one for piece in pieces for verb, one in piece.handlers.items()}
 
     def on(self, signal: Signal) -> None:
         """Take note of what has just happened. The table is in the middle of a change, so leave the state alone."""

@@ -1,17 +1,17 @@
-"""What the table publishes. Speech, captions, phones and records each subscribe to this one stream."""
+"""What the table publishes. Speech, captions and phones each subscribe to this one stream."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from msgspec import Struct
+
 from voicemind import rules
 from voicemind.commands import Intent, Verb
+from voicemind.rules.lesson import Step, Went
 from voicemind.table.questions import Question
 from voicemind.table.standing import Standing
-from voicemind.table.view import LevelView, Step, View
+from voicemind.table.view import LevelView
 
-Went = Literal["in_order", "mistake", "shuriken"]
 Then = Literal["passed", "again", "moved_on"]
 
 
@@ -52,7 +52,7 @@ class News(StrEnum):
     SAME_MISTAKE = "same_mistake"  # A real card that should have been discarded after an earlier mistake.
     TURNING = "turning"
     NOTED = "noted"  # An offer got a no.
-    EVERYONE = "everyone"  # Enough voices have been counted.
+    EVERYONE = "everyone"  # Enough answers have been counted.
     ASLEEP = "asleep"
     AWAKE = "awake"
     DISK_FULL = "disk_full"
@@ -64,68 +64,58 @@ class News(StrEnum):
     HEARING_BACK = "hearing_back"
 
 
-@dataclass(frozen=True, slots=True)
-class Notice:
+class Notice(Struct, frozen=True):
     news: News
     names: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(Struct, frozen=True):
     """A game has begun, or begun again with one more seat. `Dealt` follows."""
 
 
-@dataclass(frozen=True, slots=True)
-class PutAside:
+class PutAside(Struct, frozen=True):
     """This game is on the shelf. With real cards it has no names."""
 
     names: tuple[str, ...]
     level: int
 
 
-@dataclass(frozen=True, slots=True)
-class AwaitingQuiet:
+class AwaitingQuiet(Struct, frozen=True):
     """Bring back `Quiet` with this number once the hub has finished speaking. The table waits for it only briefly."""
 
     id: int
 
 
-@dataclass(frozen=True, slots=True)
-class Hushed:
+class Hushed(Struct, frozen=True):
     """The hub should drop what it was saying, as it does for the breath before the chime."""
 
 
-@dataclass(frozen=True, slots=True)
-class Turning:
+class Turning(Struct, frozen=True):
     """The hub turns this card of a face-down pile. With None it is about to turn the first."""
 
     card: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class CutShort:
+class CutShort(Struct, frozen=True):
     """The reveal has been skipped. These events were still to be told, and belong to the view before this one."""
 
     untold: "tuple[Event, ...]"
 
 
-@dataclass(frozen=True, slots=True)
-class OutOfOrder:
+class OutOfOrder(Struct, frozen=True):
     """The card that has just been turned shows that `early` came too soon."""
 
     card: int
     early: int
 
 
-@dataclass(frozen=True, slots=True)
-class Probe:
+class Probe(Struct, frozen=True):
     """Make a round trip to every seated phone, and bring back `Awake` from each."""
 
     id: int
 
 
-@dataclass(frozen=True, slots=True)
-class Requested:
+class Requested(Struct, frozen=True):
     """Someone wants an answer that changes nothing at the table, such as the status."""
 
     intent: Intent
@@ -133,69 +123,59 @@ class Requested:
     levels: tuple[LevelView, ...] = ()  # All that this game has shown so far.
 
 
-@dataclass(frozen=True, slots=True)
-class Guessed:
+class Guessed(Struct, frozen=True):
     """The hub will not act on this guess. It asks whether that was meant, or in open play tells what to say."""
 
     intent: Intent
 
 
-@dataclass(frozen=True, slots=True)
-class Obeyed:
+class Obeyed(Struct, frozen=True):
     """A command that had the hub's name was carried out. It must be answered, even if it calls for no line."""
 
 
-@dataclass(frozen=True, slots=True)
-class Counted:
-    """So many voices have said "ready", or yes to a vote, and that is not enough."""
+class Counted(Struct, frozen=True):
+    """So many people have said "ready", or yes to a vote, and that is not enough."""
 
-    voices: int
+    heads: int
     wanted: int
 
 
-@dataclass(frozen=True, slots=True)
-class CountedAlready:
+class CountedAlready(Struct, frozen=True):
     """With real cards, someone has reported what another had. `may_insist` if "another…" would be counted now."""
 
     verb: Verb
     may_insist: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Corrected:
+class Corrected(Struct, frozen=True):
     card: int
     wrong: int
 
 
-@dataclass(frozen=True, slots=True)
-class Recounted:
+class Recounted(Struct, frozen=True):
     """An edit of the ledger has changed the figures, which the view has. `players` if it was their number."""
 
     players: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Nudged:
+class Nudged(Struct, frozen=True):
     """The table has waited long: for a start, or for this one person."""
 
     name: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
+class Hint(Struct, frozen=True):
     """A spoken command was refused, and the speaker should hear why."""
 
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class RulesChanged:
+class RulesChanged(Struct, frozen=True):
     rule: rules.HouseRule | None  # None for a return to the standard rules.
     on: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Taught:
+class Taught(Struct, frozen=True):
     """The lesson has come to a step, or to its end. `name` is who should make the mistake."""
 
     step: Step | Literal["done", "skipped"]
@@ -203,8 +183,7 @@ class Taught:
     again: bool = False  # The step has been explained before.
 
 
-@dataclass(frozen=True, slots=True)
-class Tried:
+class Tried(Struct, frozen=True):
     """The table has played a step of the lesson: how that went, with which cards, and whether it must try again."""
 
     step: Step
@@ -217,10 +196,3 @@ Reply = Requested | Hint | Guessed | Obeyed | Counted | CountedAlready
 Change = Started | PutAside | RulesChanged | Taught | Tried | Standing | Corrected | Recounted
 Theatre = AwaitingQuiet | Hushed | Turning | OutOfOrder | CutShort
 Event = rules.Event | Notice | Theatre | Probe | Question | Reply | Nudged | Change
-
-
-@dataclass(frozen=True, slots=True)
-class Update:
-    at: float
-    events: tuple[Event, ...]
-    views: Mapping[int | None, View] = field(repr=False)  # By phone. A watcher's is under None.

@@ -3,8 +3,9 @@
 A *phone* is a number that stands for whoever holds one token. It is not the seat's id: a seat can pass to a new phone.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from voicemind.commands import Command, Heard, SpeechBegan
 from voicemind.table.events import Notice
@@ -19,23 +20,20 @@ class Join:
     token: str | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Away:
+class Away(Struct, frozen=True):
     """The last connection of this phone has gone."""
 
     phone: int
 
 
-@dataclass(frozen=True, slots=True)
-class Awake:
+class Awake(Struct, frozen=True):
     """This phone has answered a `Probe`, so every tap that it made before then has arrived."""
 
     phone: int
     probe: int
 
 
-@dataclass(frozen=True, slots=True)
-class Quiet:
+class Quiet(Struct, frozen=True):
     """The hub has finished speaking since the `AwaitingQuiet` with this number."""
 
     id: int
@@ -51,12 +49,10 @@ class Welcome:
     token: str = field(repr=False)
 
 
-@dataclass(frozen=True, slots=True)
-class Refusal:
+class Refusal(Struct, frozen=True):
     """Nothing changed. The language file has the words under `refused.<reason>`."""
 
     reason: str
 
 
 Answer = Welcome | Refusal | None
-Answerer = Callable[[Answer], None]

@@ -43,12 +43,8 @@ class Subject(StrEnum):
     HEADCOUNT = "voices", 15.0  # Someone has said "ready", and the others may answer "yes".
     SENTENCE = "sentence", 15.0  # The hub's name was said alone, so the next sentence is meant for it.
 
-    @property
-    def holds_play(self) -> bool:
-        return self.lasts is None
 
-
-HOLDING = tuple(subject for subject in Subject if subject.holds_play)
+HOLDING = tuple(subject for subject in Subject if subject.lasts is None)
 AMID_GREETINGS = (Subject.LESSON, Subject.FRESH_TABLE)  # People are saying "okay, I'm in", so these take fewer replies.
 TAKE_A_HAND = (Subject.CLAIM, Subject.GO_ON, Subject.STAND_IN)  # Whoever asks one of these does not answer it.
 

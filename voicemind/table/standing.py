@@ -4,8 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from voicemind.rules import Game, HouseRule, Stage
-from voicemind.rules.progress import most_players
+from voicemind.rules import HouseRule, Stage, most_players
 from voicemind.table.state import SavedGame
 
 
@@ -26,12 +25,6 @@ class Standing(Struct, frozen=True):
     counted: int  # The highest level that counts for the team's record: one cleared before any change of the team.
 
 
-def cleared(game: Game) -> int:
-    """Return the highest level that has been cleared, or 0."""
-    highest = game.progress.level - (game.stage is not Stage.WON)
-    return highest if highest >= game.progress.first_level else 0
-
-
 def standing(saved: SavedGame) -> Standing:
     game, team, progress = saved.game, saved.team, saved.game.progress
     idle = {
@@ -47,9 +40,9 @@ def standing(saved: SavedGame) -> Standing:
         team_changed=team.mixed,
         face_down=progress.face_down,
         house_rules=tuple(sorted(rule for rule in progress.house_rules if not idle.get(rule))),
-        cleared=cleared(game),
+        cleared=game.cleared,
         levels=progress.levels,
         lives=progress.lives,
         outcome="won" if game.stage is Stage.WON else "lost" if game.stage is Stage.LOST else "unfinished",
-        counted=min(cleared(game), team.cleared_unmixed) if team.mixed else cleared(game),
+        counted=min(game.cleared, team.cleared_unmixed) if team.mixed else game.cleared,
     )

@@ -3,16 +3,17 @@
 A new field needs a default, so that older saves still open. Any other change needs a new format and its migration.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
 
-from voicemind.rules import Game, HouseRule, Mistake, Stage
+from voicemind import names
+from voicemind.rules import Game, HouseRule, Mistake, Stage, Step
 from voicemind.rules.ledger import Entry, Ledger
 from voicemind.table.questions import VOTE, Question, Subject
-from voicemind.table.view import Phase, Step
+from voicemind.table.view import Phase
 
 LISTED = 20  # How many of the shelf's games a view lists, and how many are fetched at a time.
+_PHASES = {str(phase): phase for phase in Phase}  # Each stage of the rules but the vote has a phase of its name.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,9 @@ class Seat:
     def player(self) -> "Seat | None":
         """Return the person whose name the seat goes by. For a bot, that is whoever it stands in for."""
         return self.owner if self.bot else self
+
+    def is_same_person(self, other: "Seat") -> bool:
+        return self.token == other.token or names.same(self.name, other.name)
 
     def plain(self) -> "Seat":
         """Return it without its loan, promise or claim, none of which outlasts a game."""
@@ -83,12 +87,9 @@ class SavedGame:
         return [seat.player for seat in self.seats if seat.player]
 
 
-class Recall(Protocol):
-    def __call__(self, but: Collection[str], name: str | None = None, token: str | None = None) -> Sequence[SavedGame]:
-        """Return up to `LISTED` stored games that are unfinished, the latest first, leaving out the ids in `but`.
-
-        With a name or a token, they are those in which a person's seat, or its lender's, has it. It never raises.
-        """
+# Returns up to `LISTED` stored games that are unfinished, the latest first, leaving out the given ids. With a name or a
+# token, they are those in which a person's seat, or its lender's, has it. It never raises.
+Recall = Callable[[Collection[str], str | None, str | None], Sequence[SavedGame]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,7 @@ class State:
     game: Game | None = None
     team: Team | None = None  # None in the lobby and the lesson.
     ledger: Ledger | None = None  # With real cards. `game` is then its tally, with the table's focus or vote.
-    gathering: bool = False  # Play has not opened yet, so a friend may still sit down.
+    gathering: bool = False  # Play has not opened, so a friend may still sit down. In a lesson: a deal is due.
     mistake: Mistake | None = None  # The one that stopped play, until play opens again.
     undo: Game | None = None  # On phones: the game before the latest move, while that is a call.
     lesson: Lesson | None = None
@@ -123,11 +124,6 @@ class State:
             return None
         seats = () if self.ledger else self.seats
         return SavedGame(self.game, self.team, seats, self.house_rules, self.mistake, self.ledger)
-
-    def everyone(self) -> Iterator[Seat]:
-        """Yield those at the table, those on the bench, and those who have lent a seat. One phone may come twice."""
-        yield from (*self.seats, *self.bench)
-        yield from (seat.owner for seat in self.seats if seat.owner)
 
     def seat(self, seat_id: int) -> Seat:
         return next(seat for seat in self.seats if seat.id == seat_id)
@@ -153,10 +149,15 @@ class State:
         return self.game is not None and not self.game.over
 
     @property
+    def turning(self) -> bool:
+        """Whether the players are calling out a face-down pile of real cards."""
+        return bool(self.game and self.game.real and self.game.real.turning)
+
+    @property
     def phase(self) -> Phase:
         if self.game is None:
             return Phase.LOBBY
-        return Phase.ASKING if self.asked else Phase(self.game.stage)
+        return Phase.ASKING if self.question else _PHASES.get(self.game.stage, Phase.ASKING)
 
     @property
     def asked(self) -> Question | None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from voicemind.rules import How, Reward
+from voicemind.rules import How, Reward, Step
 from voicemind.rules.ledger import Report
 from voicemind.table.questions import Subject
 
@@ -17,14 +17,6 @@ class Phase(StrEnum):
     ASKING = "asking"
     WON = "won"
     LOST = "lost"
-
-
-class Step(StrEnum):
-    """What the lesson is teaching."""
-
-    CARD = "card"
-    MISTAKE = "mistake"
-    SHURIKEN = "shuriken"
 
 
 class PlayerView(Struct, frozen=True):
@@ -110,15 +102,15 @@ class View(Struct, frozen=True, tag="view", kw_only=True):
 
     question: Subject | None
     about: tuple[str, ...]  # The names, or the card, in the question.
-    agreed: bool  # This seat has said yes. Nobody sees who else has.
+    agreed: bool = False  # This seat has said yes. Nobody sees who else has.
     offer: Subject | None
 
-    you: int | None
-    name: str | None  # This client's, at the table or on the bench.
-    hand: tuple[int, ...]
+    you: int | None = None
+    name: str | None = None  # This client's, at the table or on the bench.
+    hand: tuple[int, ...] = ()
     players: tuple[PlayerView, ...]
     waiting: tuple[str, ...]  # Those on the bench.
-    benched: bool  # This client is one of them.
+    benched: bool = False  # This client is one of them.
     crowded_out: tuple[str, ...]  # Those of them for whom not even the next game has a chair.
     shelf: tuple[ShelvedView, ...]  # The games that were put aside last, the latest first.
     can: tuple[str, ...]  # The types of message that this client may send now.

@@ -1,14 +1,13 @@
 """How long players waited with their cards, as the whole table saw it. Bots and the review both learn from this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from voicemind.rules import How
 from voicemind.table.view import LevelView
 
 
-@dataclass(frozen=True, slots=True)
-class CardWait:
+class CardWait(NamedTuple):
     seat: int | None  # None with real cards, and for mistakes in a gentle game.
     card: int
     gap: int

@@ -8,7 +8,6 @@ from voicemind.web.protocol import encode, refusal
 from voicemind.web.wire import Wire
 
 
-
 class Client:
     def __init__(self, wire: Wire, wording: Wording) -> None:
         self.wire = wire

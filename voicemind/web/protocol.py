@@ -21,23 +21,23 @@ class _Head(Struct):
 
 
 class _CommandFields(_Head):
-    """Every field that a command may have. Others are ignored, so that newer clients work."""
+    """Every field that a command may have."""
 
     round: _Count | None = None
     card: _Card | None = None
-    players: _Count | None = None
-    seat: _Count | None = None
-    count: Annotated[int, Meta(ge=1, le=100)] | None = None
-    topic: str | None = None
-    on: bool | UnsetType = UNSET
-    another: bool = False
-    name: str | None = None
-    game: Annotated[int, Meta(ge=1, lt=2**53)] | None = None
-    entry: _Count | None = None
     wrong: _Card | None = None
+    count: Annotated[int, Meta(ge=1, le=100)] | None = None
+    game: Annotated[int, Meta(ge=1, lt=2**53)] | None = None
+    seat: _Count | None = None
+    entry: _Count | None = None
+    players: _Count | None = None
     lives: _Count | None = None
     shurikens: _Count | None = None
     level: _Count | None = None
+    topic: str | None = None
+    name: str | None = None
+    on: bool | UnsetType = UNSET
+    another: bool = False
 
 
 class Request(Struct, frozen=True):
@@ -97,23 +97,25 @@ def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
 
 
 def _tap(verb: Verb, message: str | bytes) -> Tap | None:
-    row = verb.row
-    fields = decode(message, _CommandFields)
-    if fields is None:
+    """Read the fields that this command takes. Any others are ignored, so that newer clients work."""
+    row, sent = verb.row, decode(message, dict[str, object]) or {}
+    takes = {"topic": bool(row.topics), "name": row.named, "on": row.switch, "another": row.reported}
+    takes |= {"wrong": verb is Verb.CORRECT} | {str(figure): verb is Verb.SET for figure in Figure}
+    own = {key: value for key, value in sent.items() if takes.get(key) or key in ("type", "round", row.number)}
+    try:
+        fields = msgspec.convert(own, _CommandFields)
+    except msgspec.ValidationError:
         return None
+    number, topic = getattr(fields, row.number) if row.number else None, fields.topic
     if verb is Verb.SET:  # The one figure that it has is its topic.
-        given = [Intent(verb, value, figure) for figure in Figure if (value := getattr(fields, figure)) is not None]
-        return Tap(fields.type, given[0], fields.round) if len(given) == 1 else None
-    number = getattr(fields, row.number) if row.number else None
-    topic = fields.topic if row.topics else None
+        figures = [(getattr(fields, figure), figure) for figure in Figure if own.get(figure) is not None]
+        number, topic = figures[0] if len(figures) == 1 else (None, None)
     missing = (row.number or row.topics) and number is None and topic is None
     if (missing and not row.optional) or topic not in (None, *row.topics):
         return None
-    names = (fields.name or "",) if row.named else ()
-    another = row.reported and fields.another
-    wrong = fields.wrong if verb is Verb.CORRECT else None
-    on, by_hand = fields.on is not False or not row.switch, verb is Verb.READY and fields.on is True
-    intent = Intent(verb, number, topic, on, wrong, another=another, by_hand=by_hand, names=names)
+    names, by_hand = (fields.name or "",) if row.named else (), verb is Verb.READY and fields.on is True
+    on = fields.on is not False
+    intent = Intent(verb, number, topic, on, fields.wrong, another=fields.another, by_hand=by_hand, names=names)
     return Tap(fields.type, intent, fields.round)
 
 

@@ -3,12 +3,12 @@
 import threading
 from collections import Counter
 
-from voicemind.table.events import Probe, Update
+from voicemind.table.events import Probe
 from voicemind.table.messages import Answer, Away, Join, Refusal, Welcome
 from voicemind.web import limits
 from voicemind.web.client import Client
 from voicemind.web.protocol import encode
-from voicemind.web.table_link import TableLink
+from voicemind.web.table_link import TableLink, Update
 
 TABLE_WAIT = 30.0  # Only a table that has stopped takes this long to answer.
 

@@ -1,10 +1,21 @@
-"""All that the server needs of the running table."""
+"""The running table, as the server and its other subscribers see it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from voicemind.table.events import Update
-from voicemind.table.messages import Answerer, Message
+from voicemind.table.events import Event
+from voicemind.table.messages import Answer, Message
+from voicemind.table.view import View
+
+Answerer = Callable[[Answer], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    at: float
+    events: tuple[Event, ...]
+    views: Mapping[int | None, View] = field(repr=False)  # By phone. A watcher's is under None.
 
 
 class TableLink(Protocol):

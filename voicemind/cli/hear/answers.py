@@ -20,7 +20,8 @@ from voicemind.hearing.context import Context
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import encoder_for, load_examples
+from voicemind.language.understanding.loading import load_examples
+from voicemind.language.understanding.model import encoder_for
 from voicemind.table.view import Phase
 
 if TYPE_CHECKING:

@@ -82,7 +82,7 @@ def checked(fields: dict[str, object]) -> HearRequest:
         except msgspec.ValidationError as error:
             raise Problem(f'"{key}" cannot be {_quoted(fields[key])}. Give {takes}.') from error
     request = msgspec.convert(fields, HearRequest)
-    if request.question and not request.question.holds_play:
+    if request.question not in (None, *HOLDING):
         raise Problem(f'"question" cannot be {_quoted(fields["question"])}. Give {_TAKES["question"]}.')
     if request.file is None and request.text is None:
         raise Problem(f'The line has neither "file" nor "text". Give one of them: {_EXAMPLE}.')

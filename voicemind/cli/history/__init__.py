@@ -10,9 +10,9 @@ import click
 from voicemind.cli import options
 from voicemind.cli.history import forgetting, importing, listing, text
 from voicemind.errors import Problem
+from voicemind.names import folded, plain
 from voicemind.storage import database, trouble
 from voicemind.storage.rows import Rows
-from voicemind.table.names import folded, plain
 
 LATEST = 10
 PATIENCE = 5.0  # Seconds to wait for a hub that is writing.

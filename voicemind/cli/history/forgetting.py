@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import filelock
 
+from voicemind import names
 from voicemind.errors import Problem
 from voicemind.storage import database
 from voicemind.storage.rows import PlayedGame, Rows, unsealed, without_game
-from voicemind.table import names
 from voicemind.table.state import SavedGame, Seat, State
 
 

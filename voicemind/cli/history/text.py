@@ -8,8 +8,8 @@ from typing import Any
 import click
 
 from voicemind.cli.history.listing import TeamSummary
+from voicemind.names import plain
 from voicemind.storage.rows import PlayedGame
-from voicemind.table.names import plain
 
 EXPORT_FORMAT = 1
 

@@ -1,16 +1,10 @@
-"""Fetches and loads the sentence encoder. Importing this loads no library."""
+"""Says where the sentence encoder comes from, and where its files are kept. Importing this loads no library."""
 
 import hashlib
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from voicemind import downloads
-from voicemind.errors import importing
 from voicemind.language import Language
-from voicemind.language.phrases import Phrasebook
-
-if TYPE_CHECKING:
-    from voicemind.language.understanding.examples import Examples
 
 WEIGHTS, VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"
 CACHE_VERSION = 1
@@ -48,13 +42,3 @@ def cache_file(folder: Path, language: Language) -> Path:
     """Return where the language's examples are kept once they are fitted. Other examples get another file."""
     stamp = hashlib.sha256(repr((CACHE_VERSION, language.data["examples"])).encode()).hexdigest()[:16]
     return folder / f"examples-{stamp}.safetensors"
-
-
-def fit_examples(language: Language, folder: Path) -> None:
-    load_examples(folder, Phrasebook(language))
-
-
-def load_examples(folder: Path, phrasebook: Phrasebook) -> "Examples":
-    with importing("onnxruntime"):
-        from voicemind.language.understanding.examples import Examples
-    return Examples(folder, phrasebook)

@@ -1,12 +1,11 @@
 """Takes the answers to the hub's questions, and asks "did you mean…?" about a guess."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from voicemind import rules
 from voicemind.commands import Certainty, Command, Intent, Source, Verb
 from voicemind.rules import Refused
-from voicemind.table.core import Core, Part, Signal
+from voicemind.table.core import Core, Handler, Part, Signal
 from voicemind.table.dialogue.headcount import Headcount
 from voicemind.table.events import Guessed, Hint, News
 from voicemind.table.questions import AMID_GREETINGS, TAKE_A_HAND, Question, Subject
@@ -14,25 +13,20 @@ from voicemind.table.view import Phase
 
 
 class Asking(Part):
-    def __init__(self, core: Core, carry_out: Callable[[Command], None]) -> None:
+    def __init__(self, core: Core, carry_out: Handler) -> None:
         self.headcount = Headcount(core)
         super().__init__(core, self.headcount)
         self.handlers = {Verb.YES: self._yes, Verb.NO: self._no}
         self._carry_out = carry_out
-        self._offered_at = 0.0
+        self._offered_at = self.lapses_at = 0.0
 
     def on(self, signal: Signal) -> None:
         self.headcount.on(signal)
-        if isinstance(signal, Question) and not signal.subject.holds_play:
-            self._offered_at = self._core.now
-
-    def lapse(self) -> None:
-        if self._core.offer and self._core.now >= self._lapses(self._core.offer):
-            self._core.offer = None
+        if isinstance(signal, Question) and signal.subject.lasts:
+            self._offered_at, self.lapses_at = self._core.now, self._core.now + signal.subject.lasts
 
     def due(self) -> float | None:
-        lapses = self._lapses(offer) if (offer := self._core.offer) else None
-        return min(filter(None, (lapses, self.headcount.due())), default=None)
+        return min(filter(None, (self.lapses_at if self._core.offer else None, self.headcount.due())), default=None)
 
     def read_as_answer(self, command: Command) -> Command | None:
         """Return what the command means, given any offer, or None if it only turns the offer down."""
@@ -43,7 +37,7 @@ class Asking(Part):
         if early and command.source is Source.MICROPHONE:
             return command
         if intent.verb is Verb.REPEAT:
-            self._offered_at = core.now
+            self.on(offer)  # It is being asked again.
             return command
         core.offer = None
         if offer.subject is Subject.SENTENCE or (offer.subject in AMID_GREETINGS and intent.guessed):
@@ -68,8 +62,7 @@ class Asking(Part):
             if intent.addressed or intent.certainty is Certainty.SURE:
                 core.emit(Guessed(intent))
         elif intent == Intent(Verb.YES, together=True):  # An unclear answer to "is that everyone?".
-            core.ask(Question(Subject.EVERYONE, Intent(Verb.YES, together=True)))
-            core.tell(News.EVERYONE)
+            self.headcount.ask_if_everyone()
         elif core.state.asked and intent.verb is not Verb.NO:  # A yes belongs to that, so it can confirm nothing else.
             core.emit(Guessed(Intent(Verb.YES)) if intent.verb is Verb.YES else Hint("answer_first"))
         else:
@@ -98,6 +91,3 @@ class Asking(Part):
         core.tell(News.CARRY_ON)
         if question.no:
             self._carry_out(replace(command, intent=question.no, confirmed=True))
-
-    def _lapses(self, offer: Question) -> float:
-        return self._offered_at + (offer.subject.lasts or 0)

@@ -10,38 +10,25 @@ on the real pile whatever the hub thinks.
 """
 
 from voicemind.commands import Command, Source, Verb
-from voicemind.table.core import NEVER, Part, RoundEnded, Signal
+from voicemind.table.core import Core
 from voicemind.table.questions import Subject
 
 TIME_TO_ASK = 1.5  # Seconds. Whoever proposes a shuriken so soon after another has not heard the hub's question yet.
 
 
-class Lateness(Part):
-    _vote_ended = NEVER
+def is_late(core: Core, command: Command, vote_ended: float) -> bool:
+    """Return whether the moment that the command was meant for is over. The last vote ended at `vote_ended`."""
+    verb, began = command.intent.verb, command.began
+    if command.source is not Source.MICROPHONE or not verb.row.of_round:
+        return verb is not Verb.REFOCUS and command.round not in (None, core.state.round)
+    if verb is not Verb.SHURIKEN or not core.state.under_way:
+        return began < core.since
+    # A proposal means the same in a focus and in play, so only a new deal or another proposal overtakes it.
+    just_proposed = core.state.subject is Subject.SHURIKEN and began < core.since + TIME_TO_ASK
+    return just_proposed or began < max(core.dealt_at, vote_ended)
 
-    def on(self, signal: Signal) -> None:
-        if isinstance(signal, RoundEnded) and signal.before.subject is Subject.SHURIKEN:
-            self._vote_ended = self._core.now
 
-    def is_late(self, command: Command) -> bool:
-        """Return whether the moment that the command was meant for is over."""
-        core, verb, began = self._core, command.intent.verb, command.began
-        if verb is Verb.REFOCUS:
-            return False
-        if command.source is not Source.MICROPHONE or not verb.row.of_round:
-            return command.round not in (None, core.state.round)
-        if verb is not Verb.SHURIKEN or not core.state.under_way:
-            return began < core.since
-        # A proposal means the same in a focus and in play, so only a new deal or another proposal overtakes it.
-        just_proposed = core.state.subject is Subject.SHURIKEN and began < core.since + TIME_TO_ASK
-        return just_proposed or began < max(core.dealt_at, self._vote_ended)
-
-    def counts_anyway(self, command: Command) -> bool:
-        """Return whether a late command is a real card of the level being played."""
-        core = self._core
-        return (
-            command.intent.verb is Verb.CARD
-            and command.spoken
-            and command.began >= core.dealt_at
-            and bool(core.who.deck)
-        )
+def counts_anyway(core: Core, command: Command) -> bool:
+    """Return whether a late command is a real card of the level being played."""
+    called = command.intent.verb is Verb.CARD and command.spoken
+    return called and command.began >= core.dealt_at and bool(core.who.deck)

@@ -7,6 +7,7 @@ window, the speech that had begun by then, and a round trip to every phone that 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from voicemind.commands import Heard
 from voicemind.table.events import News, Probe
@@ -31,21 +32,18 @@ class Held:
     excused: bool = False  # The hub may have missed a call below it, so it cannot cost a life.
 
 
-@dataclass(frozen=True, slots=True)
-class Land:
+class Land(NamedTuple):
     """These cards land as one move: a right one alone, or else all that are held."""
 
     cards: tuple[Held, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class SendBack:
+class SendBack(NamedTuple):
     why: News
     names: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Wait:
+class Wait(NamedTuple):
     until: float
 
 
@@ -64,7 +62,7 @@ class Arbiter:
     def __init__(self, window: float) -> None:
         """Take the close-call window in seconds. A window of 0 is strict order of arrival."""
         self._window = window
-        self._held: list[Held] = []
+        self.held: list[Held] = []
         self._face_down: list[_FaceDownCard] = []
         self._speaking: set[float] = set()
         self._doubt_until = float("-inf")
@@ -73,10 +71,6 @@ class Arbiter:
         self._proof: tuple[int, float] | None = None
         self._answered: dict[int, int] = {}  # The latest probe, by seat.
         self._behind: dict[int, float] = {}
-
-    @property
-    def held(self) -> Sequence[Held]:
-        return self._held
 
     def open(self, now: float) -> Probe | None:
         """Note that play has opened, and return a probe that measures how late each phone learns of it."""
@@ -89,14 +83,14 @@ class Arbiter:
 
     def clear(self) -> None:
         """Forget the held cards, which go back to their hands, because play has stopped."""
-        self._held.clear()
+        self.held.clear()
         self._face_down.clear()
         self._behind.clear()
         self._opening = self._proof = None
         self._doubt_until = float("-inf")
 
     def hold(self, card: int, seat: Seat, began: float, now: float, *, called: bool) -> None:
-        self._held.append(Held(card, seat, began, now, called, excused=not called and now < self._doubt_until))
+        self.held.append(Held(card, seat, began, now, called, excused=not called and now < self._doubt_until))
 
     def awake(self, seat: int, probe: int, now: float) -> None:
         before = self._answered.get(seat, 0)
@@ -114,24 +108,24 @@ class Arbiter:
         if missed:
             self._doubt_until = now + DOUBT
         if missed or (not heard.intents and heard.ended - heard.began <= CALL_LENGTH):
-            for held in self._held:
+            for held in self.held:
                 held.excused |= heard.began < held.began
 
     def settle(self, hands: Mapping[int, Sequence[int]], seats: Sequence[Seat], now: float) -> Verdict | None:
         """Return what to do next about the held cards, which are still in `hands`, or None if none is held."""
-        if not self._held:
+        if not self.held:
             return None
-        self._held.sort(key=lambda held: held.card)
-        if self._held[0].card == min(hand[0] for hand in hands.values() if hand):
-            return Land((self._held.pop(0),))
+        self.held.sort(key=lambda held: held.card)
+        if self.held[0].card == min(hand[0] for hand in hands.values() if hand):
+            return Land((self.held.pop(0),))
         if not self._window:
             return self._land_all()
-        due = [self._due(held, self._holders(held.card, hands, seats)) for held in self._held]
+        due = [self._due(held, self._holders(held.card, hands, seats)) for held in self.held]
         if now < min(due):
             return Wait(min(due))
-        if any(held.excused for held in self._held):
+        if any(held.excused for held in self.held):
             return SendBack(News.UNCLEAR_CALL)
-        phones = [seat for seat in self._holders(self._held[-1].card, hands, seats) if not seat.bot]
+        phones = [seat for seat in self._holders(self.held[-1].card, hands, seats) if not seat.bot]
         return self._prove_awake(phones, min(due), now)
 
     def _prove_awake(self, phones: Sequence[Seat], due: float, now: float) -> Verdict:
@@ -148,11 +142,11 @@ class Arbiter:
         return Wait(sent + PROBE_WAIT) if now < sent + PROBE_WAIT else SendBack(News.SLOW_PHONE, silent)
 
     def _land_all(self) -> Land:
-        cards, self._held = tuple(self._held), []
+        cards, self.held = tuple(self.held), []
         return Land(cards)
 
     def _holders(self, below: int, hands: Mapping[int, Sequence[int]], seats: Sequence[Seat]) -> list[Seat]:
-        gone = {held.card for held in self._held}
+        gone = {held.card for held in self.held}
         return [seat for seat in seats if any(card < below and card not in gone for card in hands.get(seat.id, ()))]
 
     def _due(self, held: Held, holders: Sequence[Seat]) -> float:

@@ -2,8 +2,7 @@
 
 from voicemind import rules
 from voicemind.commands import Command, Source, Verb
-from voicemind.rules import Refused
-from voicemind.rules.levels import deal, in_focus
+from voicemind.rules import Refused, deal, in_focus
 from voicemind.table.core import NEVER, Core, Part, RoundEnded, Signal
 from voicemind.table.events import News, Notice, Probe
 from voicemind.table.play.arbiter import Arbiter, Land, SendBack, Wait
@@ -65,7 +64,7 @@ class Cards(Part):
                     core.move(rules.Lay(seat.id, card, core.stamp, self._arbiter.lay_face_down(card, seat, core.now)))
                 else:
                     self._arbiter.hold(card, seat, command.began, core.now, called=command.spoken)
-                return
+                return self.tick()
         raise Refused("say_again" if command.spoken else "not_lowest")
 
     def _undo(self, _command: Command) -> None:
@@ -79,7 +78,7 @@ class Cards(Part):
         core.tell(News.DEALT_AGAIN if shown else News.UNDONE)
 
     def _shuriken(self, command: Command) -> None:
-        """Propose one, or agree to it. A tap speaks for its own seat, and a voice for all but those who play by ear."""
+        """Propose one, or agree to it. A tap speaks for its own seat, and a voice for all but the eyes-free ones."""
         core, who = self._core, self._core.who
         agreeing = [] if command.spoken else [seat for seat in who.dealt_in if seat.phone == command.phone]
         if not command.confirmed:

@@ -74,7 +74,7 @@ class Focus(Part):
             core.change(undo=None, resumed=core.state.resumed and bool(core.who.missed))
 
     def _spoken_for(self, command: Command) -> Iterable[int]:
-        """Return the hands that this "ready" is for. Those who play by ear must tap, as they have a hand to hear."""
+        """Return the hands that this "ready" is for. Eyes-free players must tap, as they first have to hear theirs."""
         core, who, named = self._core, self._core.who, command.intent.names
         if who.deck:
             return core.game.hands
@@ -82,10 +82,10 @@ class Focus(Part):
             return [seat.id for seat in who.dealt_in if seat.phone == command.phone]
         self._lull.told_missed = ()
         meant = [seat for seat in who.people if not named or seat.name in named or seat.phone == command.phone]
-        by_ear = [seat for seat in meant if seat.eyes_free and seat.phone != command.phone]
-        if untapped := [seat for seat in by_ear if seat.id not in core.game.ready]:
+        listening = [seat for seat in meant if seat.eyes_free and seat.phone != command.phone]
+        if untapped := [seat for seat in listening if seat.id not in core.game.ready]:
             core.tell(News.WAITING_FOR_TAP, *untapped)
-        return [seat.id for seat in meant if who.is_here(seat) and seat not in by_ear]
+        return [seat.id for seat in meant if who.is_here(seat) and seat not in listening]
 
     def _refocus(self, _command: Command) -> None:
         self._core.change(question=None)

@@ -9,12 +9,12 @@ With real cards the players set the pace, by calling the pile out.
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from voicemind import rules
 from voicemind.commands import Adjustment
-from voicemind.rules import How, Progress
-from voicemind.rules.levels import walk
+from voicemind.rules import How, Progress, walk
 from voicemind.table.core import Core, Part, Signal
 from voicemind.table.events import CutShort, Event, Guessed, Hint, Notice, Requested, RulesChanged, Turning
 from voicemind.table.messages import Quiet
@@ -28,8 +28,7 @@ SHOCK = 2.0
 LONGEST_LINE = 5.0  # Seconds that a frame waits beyond that for the hub's voice.
 
 
-@dataclass(frozen=True, slots=True)
-class RevealFrame:
+class RevealFrame(NamedTuple):
     view: Reveal
     event: Event
     seconds: float
@@ -60,8 +59,7 @@ class Revealer(Part):
         self._before = core.state.game  # As the last step left it.
         self._frames: deque[RevealFrame] = deque()
         self._aftermath: list[Event] = []  # What is told after the last frame: the level's end, and what follows.
-        self._round = 0
-        self._until = 0.0
+        self._round, self._until = 0, 0.0
         self._quiet: int | None = None
 
     def due(self) -> float | None:

@@ -9,7 +9,6 @@ from voicemind.table.seats import claims, games, house_rules, line_up
 from voicemind.table.seats.bench import Bench
 from voicemind.table.seats.door import Door
 from voicemind.table.seats.shelf import Shelf
-from voicemind.table.state import Recall
 
 _HANDLERS = {
     Verb.START: games.start,
@@ -32,8 +31,8 @@ _HANDLERS = {
 
 
 class Seats(Part):
-    def __init__(self, core: Core, recall: Recall) -> None:
-        shelf, bench = Shelf(core, recall), Bench(core)
+    def __init__(self, core: Core) -> None:
+        shelf, bench = Shelf(core), Bench(core)
         self.door = Door(core, shelf, bench)
         super().__init__(core, shelf, claims.Claims(core), bench, self.door)
         self.handlers |= {verb: partial(handle, core) for verb, handle in _HANDLERS.items()}

@@ -49,7 +49,7 @@ class Bench(Part):
         for seat in core.who.waiting:
             if not (seat.promised or core.who.is_claiming(seat)) and core.who.has_room(seat):
                 core.tell(News.BENCHED, chairs.change_seat(core, seat, promised=True))
-        if core.state.phase is Phase.FOCUS and (core.who.alone or not core.game.played):
+        if core.who.may_deal_in():
             if expected := [seat for seat in core.who.promised if seat.phone in self._expected]:
                 line_up.deal_to(core, expected)
             self._tell_once(News.CAN_DEAL_IN, core.who.promised)

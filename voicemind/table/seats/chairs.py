@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from voicemind.rules import Refused
-from voicemind.rules.progress import FEWEST_PLAYERS, most_players
-from voicemind.table import names
+from voicemind import names
+from voicemind.rules import FEWEST_PLAYERS, Refused, most_players
 from voicemind.table.company import are_enough
 from voicemind.table.core import Core
 from voicemind.table.events import News
@@ -78,11 +77,20 @@ def gather(core: Core, fewest: int = FEWEST_PLAYERS) -> None:
         core.tell(News.LEFT_OUT, *away)
 
 
+def rename(core: Core, seat: Seat, name: str) -> Seat:
+    """Mend a name, also in the game's record and among those who chose the house rules."""
+    team, group = core.state.team, core.state.group
+    if seat in core.state.seats:
+        name = names.told_apart(name, (other.name for other in core.state.seats if other != seat))
+        core.change(team=team and team.renamed(seat.name, name))
+    core.change(group=group and replace(group, names=tuple(name if one == seat.name else one for one in group.names)))
+    return change_seat(core, seat, name=name)
+
+
 def clear(core: Core) -> None:
     """Leave an empty lobby to those who are here. The others go to the bench, so that their tokens still work."""
-    here = [seat.plain() for seat in core.who.people if seat not in core.who.away]
-    core.change(seats=tuple(here), bench=tuple(seat.plain() for seat in (*core.state.bench, *core.who.away)))
-    core.lay_out(None)
+    here = tuple(seat.plain() for seat in core.who.people if seat not in core.who.away)
+    core.lay_out(None, seats=here, bench=tuple(seat.plain() for seat in (*core.state.bench, *core.who.away)))
 
 
 def new_bot(core: Core) -> Seat:

@@ -6,9 +6,9 @@ new, it is lent: the old token takes it back until play has opened again.
 
 from dataclasses import replace
 
+from voicemind import names
 from voicemind.commands import Command, Intent, Verb
 from voicemind.rules import Refused
-from voicemind.table import names
 from voicemind.table.core import Core, Part
 from voicemind.table.events import News
 from voicemind.table.questions import Question, Subject

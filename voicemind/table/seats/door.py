@@ -3,10 +3,9 @@
 import secrets
 from dataclasses import replace
 
-from voicemind import rules
+from voicemind import names, rules
 from voicemind.commands import Command, Verb
 from voicemind.rules import Refused, Stage
-from voicemind.table import names
 from voicemind.table.core import Core, Part
 from voicemind.table.events import News, Notice
 from voicemind.table.messages import Join, Welcome
@@ -53,15 +52,14 @@ class Door(Part):
     def _arrive(self, name: str) -> Seat:
         """Put a new phone on the bench, in the place of one of that name that is away, or else of any that is."""
         core, state = self._core, self._core.state
-        waiting = [seat for seat in state.bench if seat.phone in core.present or not names.same(seat.name, name)]
         if len(core.who.waiting) >= BENCH_SIZE:
             raise Refused("table_full")
         if state.resumed and not state.under_way and not core.present:
             # A new evening does not begin with the last one's seats and result, nor with a nameless team's rules.
+            chairs.clear(core)
             if state.game and not (state.group and state.group.names):
                 house_rules.adopt(core, core.options.house_rules)
-            waiting += [seat.plain() for seat in core.who.away if not names.same(seat.name, name)]
-            core.lay_out(None, seats=())
+        waiting = [seat for seat in core.state.bench if seat.phone in core.present or not names.same(seat.name, name)]
         while len(waiting) >= BENCH_SIZE:
             waiting.remove(min(waiting, key=lambda seat: (seat.phone in core.present, seat.promised)))
         core.change(bench=tuple(waiting))
@@ -72,10 +70,10 @@ class Door(Part):
     def _recognise(self, token: str) -> Seat:
         """Return the seat with this token. A phone that only the shelf still knows gets a place on the bench."""
         core, offered = self._core, token.encode(errors="replace")
-        for seat in core.state.everyone():
+        for seat in (*core.state.seats, *core.state.bench, *(one.owner for one in core.state.seats if one.owner)):
             if seat.token and secrets.compare_digest(seat.token.encode(), offered):
                 return seat
-        if (shelved := self._shelf.seat_with(offered.decode())) is None:
+        if not token or (shelved := self._shelf.seat_with(offered.decode())) is None:
             raise Refused("unknown_token")
         chairs.to_bench(core, seat := replace(shelved, phone=chairs.new_id(core)))
         return seat
@@ -126,16 +124,11 @@ class Door(Part):
         self.away(seat.phone)
 
     def _rename(self, command: Command) -> None:
-        """Mend a name, in the records too. From the bench, the name of a player who is away asks for their seat."""
+        """Mend a name. From the bench, the name of a player who is away asks for their seat."""
         core, state, seat = self._core, self._core.state, self._core.state.joined(command.phone)
         if seat is None or (name := self._free_name(names.clean("".join(command.intent.names)), seat)) == seat.name:
             return
-        if state.team and seat in core.who.dealt_in:
-            core.change(team=state.team.renamed(seat.name, name))
-        if state.group and seat.name in state.group.names:
-            core.change(group=replace(state.group, names=tuple({*state.group.names} - {seat.name} | {name})))
-        renamed = chairs.change_seat(core, seat, name=name)
-        self._shelf.rename(renamed)
+        renamed = chairs.rename(core, seat, name)
         core.emit(Notice(News.RENAMED, (seat.name, name)))
         if seat in state.bench:
             claims.claim_by_name(core, renamed)

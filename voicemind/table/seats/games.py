@@ -4,16 +4,14 @@ from dataclasses import replace
 
 from voicemind import rules
 from voicemind.commands import Command, Intent, Verb
-from voicemind.rules import Game, HouseRule, Refused, ledger
-from voicemind.rules.levels import dealt_to
-from voicemind.rules.progress import FEWEST_PLAYERS, fitting
+from voicemind.rules import FEWEST_PLAYERS, Game, HouseRule, Refused, Step, dealt_to, fitting, ledger, turned_down
 from voicemind.table.company import are_enough
 from voicemind.table.core import Core
 from voicemind.table.events import Hushed, News, Requested, Started, Taught
 from voicemind.table.questions import Question, Subject
 from voicemind.table.seats import chairs, house_rules
 from voicemind.table.state import Lesson, Team
-from voicemind.table.view import Phase, Step
+from voicemind.table.view import Phase
 
 
 def start(core: Core, command: Command) -> None:
@@ -41,13 +39,12 @@ def _is_retry(core: Core) -> bool:
 
 
 def new_game(core: Core, command: Command) -> None:
-    if command.confirmed and not core.who.can_start():
-        to_lobby(core)  # Too few are here for the next game, yet they have asked to be rid of this one.
-    elif _is_at_stake(core) and not command.confirmed:
+    keeps_bots = command.confirmed or (len(core.present) == 1 and core.who.can_start())  # Someone alone needs them.
+    if _is_at_stake(core) and not command.confirmed:
         core.ask(Question(Subject.NEW_GAME, Intent(Verb.NEW_GAME)))
-    elif command.confirmed or (len(core.present) == 1 and core.who.can_start()):
-        _begin_first_level(core)  # Someone alone needs the last group's bots.
-    elif _make_way(core) and not core.who.can_start():
+    elif command.confirmed and not core.who.can_start():
+        to_lobby(core)  # Too few are here for the next game, yet they have asked to be rid of this one.
+    elif not keeps_bots and _make_way(core) and not core.who.can_start():
         core.tell(News.FRESH_TABLE)
     else:
         _begin_first_level(core)
@@ -62,10 +59,10 @@ def blind(core: Core, _command: Command) -> None:
     if core.state.phase is not Phase.WON:
         _begin_first_level(core, HouseRule.BLIND_START)
     elif core.who.deck:
-        _begin(core, rules.play_blind(core.game, core.chance), earned_blind=True)
+        _begin(core, rules.play_blind(core.game, core.chance), earned=True)
     else:
         chairs.gather(core)
-        _begin(core, _face_down(core), earned_blind=True)
+        _begin(core, turned_down(_dealt(core, core.state.house_rules), core.game.progress), earned=True)
 
 
 def deck(core: Core, command: Command) -> None:
@@ -103,10 +100,9 @@ def teach_again(core: Core, _command: Command) -> None:
     """Deal the step that was played last again, or the one that is being played."""
     core.emit(Hushed())
     if lesson := core.state.lesson:
-        step = (
-            lesson.tried if lesson.tried and core.state.phase is Phase.FOCUS and not core.game.played else lesson.step
-        )
-        core.lay_out(None, lesson=replace(lesson, step=step, tried=step))
+        unplayed = core.state.phase is Phase.FOCUS and not core.game.played
+        step = lesson.tried if lesson.tried and unplayed else lesson.step
+        core.change(lesson=replace(lesson, step=step, tried=step), mistake=None, gathering=True)
     else:
         _begin_lesson(core, Step.SHURIKEN, tried=Step.SHURIKEN)
 
@@ -120,10 +116,10 @@ def deal_again(core: Core) -> None:
     """Deal again for the table as it is now, since its seats have changed before play first opened."""
     state = core.state
     if state.lesson:
-        core.lay_out(None, lesson=state.lesson, mistake=state.mistake)
+        core.change(gathering=True)
     elif state.team and state.under_way and core.who.dealt_in:
-        blind, chosen = state.team.earned_blind, fitting(core.game.progress.house_rules, len(state.seats))
-        _begin(core, _face_down(core) if blind else _dealt(core, chosen), earned_blind=blind, name=state.team.game)
+        game, earned = _dealt(core, fitting(core.game.progress.house_rules, len(state.seats))), state.team.earned_blind
+        _begin(core, turned_down(game, core.game.progress) if earned else game, earned=earned, name=state.team.game)
 
 
 def _is_at_stake(core: Core) -> bool:
@@ -143,14 +139,13 @@ def _make_way(core: Core) -> bool:
 
 def _clear_for_new_group(core: Core) -> None:
     chairs.clear(core)
-    core.change(last_deck=None)
     house_rules.adopt(core, core.options.house_rules)
 
 
 def _begin_lesson(core: Core, step: Step, tried: Step | None = None) -> None:
     chairs.gather(core, fewest=1)
     bot = chairs.seat_down(core, chairs.new_bot(core)).id if len(core.state.seats) == 1 else None
-    core.lay_out(None, lesson=Lesson(step, bot, tried))
+    core.lay_out(_dealt(core, core.state.house_rules), lesson=Lesson(step, bot, tried), gathering=True)
 
 
 def _begin_first_level(core: Core, *extra: HouseRule) -> None:
@@ -158,28 +153,22 @@ def _begin_first_level(core: Core, *extra: HouseRule) -> None:
     state, who, chosen = core.state, core.who, core.state.house_rules | set(extra)
     with_phones = state.resumed and len(state.seats) - len(who.away) >= FEWEST_PLAYERS
     players = core.options.deck if who.deck and with_phones else who.deck
-    if players := players or (not are_enough(who.for_next_game()) and state.last_deck):
-        _begin(core, ledger.begin(players, chosen))
-    else:
+    if not (players := players or (None if are_enough(who.for_next_game()) else state.last_deck)):
         chairs.gather(core)
-        _begin(core, _dealt(core, chosen))
+    _begin(core, _dealt(core, chosen, players))
 
 
-def _dealt(core: Core, chosen: frozenset[HouseRule]) -> Game:
+def _dealt(core: Core, chosen: frozenset[HouseRule], with_real_cards: int | None = None) -> Game:
+    if with_real_cards:
+        return ledger.begin(with_real_cards, chosen)
     return rules.new_game((seat.id for seat in core.state.seats), core.chance, chosen)
 
 
-def _face_down(core: Core) -> Game:
-    """Deal blind mode with the team's lives and shurikens, to a table that may have gained or lost a friend."""
-    won, game = core.game.progress, _dealt(core, core.state.house_rules)
-    return replace(game, progress=replace(game.progress, lives=won.lives, shurikens=won.shurikens, face_down=True))
-
-
-def _begin(core: Core, game: Game, *, earned_blind: bool = False, name: str | None = None) -> None:
+def _begin(core: Core, game: Game, *, earned: bool = False, name: str | None = None) -> None:
     seats = tuple(core.who.people) if game.real else core.state.seats  # Bots cannot hold real cards.
     people = () if game.real else tuple(seat.name for seat in seats if not seat.bot)
     name = name or f"{core.chance.getrandbits(64):016x}"
-    team = Team(name, people, sum(seat.bot for seat in seats), len(game.hands), earned_blind=earned_blind)
+    team = Team(name, people, sum(seat.bot for seat in seats), len(game.hands), earned_blind=earned)
     core.lay_out(game, seats=seats, team=team, ledger=game.real and ledger.Ledger(game), gathering=True, last_deck=None)
     house_rules.adopt(core, core.state.house_rules)
     core.emit(Started(), rules.Dealt(game.progress.level))

@@ -1,9 +1,8 @@
 """The house rules, which belong to the group that chose them. Strangers get those of the command line."""
 
+from voicemind import names
 from voicemind.commands import Command
-from voicemind.rules import HouseRule, Refused
-from voicemind.rules.progress import fitting, most_players
-from voicemind.table import names
+from voicemind.rules import HouseRule, Refused, fitting, most_players
 from voicemind.table.core import Core
 from voicemind.table.events import RulesChanged
 from voicemind.table.seats import chairs

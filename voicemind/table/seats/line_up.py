@@ -5,12 +5,9 @@ from dataclasses import replace
 
 from voicemind import rules
 from voicemind.commands import Command, Intent, Verb
-from voicemind.rules import Refused
-from voicemind.rules.levels import deal, dealt_to, in_focus
-from voicemind.rules.progress import most_players
+from voicemind.rules import Refused, deal, dealt_to, in_focus, most_players
 from voicemind.table.core import Core
 from voicemind.table.events import Hint, News
-from voicemind.table.permissions import situation
 from voicemind.table.questions import Question, Subject
 from voicemind.table.seats import chairs, claims, games
 from voicemind.table.state import Seat
@@ -76,7 +73,7 @@ def add_bots(core: Core, command: Command) -> None:
         return
     for left in range(command.intent.number or 1, 0, -1):
         state, who = core.state, core.who
-        if not situation(who, None).room:
+        if not who.has_room_for_bot():
             core.emit(Hint("no_room_for_bot"))
             return
         if state.under_way and who.away and not (who.seating and len(state.seats) < most_players(state.house_rules)):
@@ -115,10 +112,8 @@ def _add_bot(core: Core) -> None:
 
 def _stand_in(core: Core, seat: Seat) -> None:
     """Lend the seat to a bot. Its owner has a place on the bench too, as the loan ends with the game."""
-    bot = chairs.new_bot(core)
-    chairs.change_seat(
-        core, seat, name=bot.name, phone=bot.phone, token="", bot=True, eyes_free=False, owner=seat.plain()
-    )
+    bot = replace(chairs.new_bot(core), id=seat.id, owner=seat.plain())
+    core.change(seats=tuple(bot if other == seat else other for other in core.state.seats))
     chairs.to_bench(core, seat)
     core.mix_team()
     core.tell(News.BOT_TOOK_OVER, bot, seat)

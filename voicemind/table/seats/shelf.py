@@ -7,23 +7,20 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from voicemind.commands import Command, Intent, Verb
-from voicemind.rules import Refused
-from voicemind.rules.levels import in_focus
-from voicemind.table import names
+from voicemind.rules import Refused, in_focus
 from voicemind.table.core import Core, Part
 from voicemind.table.events import News, PutAside
 from voicemind.table.questions import Question, Subject
 from voicemind.table.seats import chairs, claims, house_rules
-from voicemind.table.state import LISTED, Recall, SavedGame, Seat
+from voicemind.table.state import LISTED, SavedGame, Seat
 
 
 class Shelf(Part):
-    def __init__(self, core: Core, recall: Recall) -> None:
+    def __init__(self, core: Core) -> None:
         super().__init__(core)
         self.handlers = {Verb.BRING_BACK: self._bring_back}
-        self._recall = recall
         self._before = core.state
-        self._told: set[str] = set()  # The games whose players have heard where they are.
+        self._told: dict[str, bool] = {}  # By game: whether its players have heard where it is.
         self._leafer: int | None = None  # Who has been asking for one game after another,
         self._passed: list[str] = []  # and which they have passed over.
 
@@ -35,10 +32,9 @@ class Shelf(Part):
             self._announce(core.state.shelf[0])
 
     def seat_with(self, token: str) -> Seat | None:
-        if token:
-            self._fetch(token=token)
+        self._fetch(token=token)
         seats = (one for game in self._core.state.shelf for seat in game.seats for one in (seat, seat.owner))
-        return next((seat for seat in seats if seat and token and seat.token == token), None)
+        return next((seat for seat in seats if seat and seat.token == token), None)
 
     def remind(self, phone: int) -> bool:
         """Tell a newcomer of their game on the shelf, unless they are in another. Return whether they have one."""
@@ -47,47 +43,33 @@ class Shelf(Part):
             self._fetch(seat.name, seat.token)
         playing = state.under_way and not (state.gathering or state.lesson) and seat in state.seats
         games = core.who.shelved(phone)
-        if games and not (state.asked or playing or (seat and seat.claiming) or games[0].team.game in self._told):
+        if games and not (state.asked or playing or (seat and seat.claiming) or self._told.get(games[0].team.game)):
             self._announce(games[0])
         return bool(games)
 
     def disown(self, token: str) -> None:
         """Cut a phone that has left for good from the shelved games. Its seats there can still be claimed by name."""
         self.tick()  # A game that its leaving has ended must not keep the token either.
-        self._edit(token, lambda game: _with_each_seat(game, lambda s: replace(s, token="") if s.token == token else s))
-
-    def rename(self, renamed: Seat) -> None:
-        """Mend a name in the shelved games too, so that it does not come back with them."""
-
-        def mended(game: SavedGame) -> SavedGame:
-            own = next((seat for seat in game.seats if seat.token == renamed.token and not seat.owner), None)
-            if own is None:
-                return game
-            new = replace(own, name=names.told_apart(renamed.name, (seat.name for seat in game.seats if seat != own)))
-            seats = tuple(new if seat == own else seat for seat in game.seats)
-            return replace(game, seats=seats, team=game.team.renamed(own.name, new.name))
-
-        self._edit(renamed.token, mended)
-
-    def _edit(self, token: str, edit: Callable[[SavedGame], SavedGame]) -> None:
         while self._fetch(token=token):
             pass
-        self._core.change(shelf=tuple(map(edit, self._core.state.shelf)))
+
+        def cut(seat: Seat) -> Seat:
+            return replace(seat, token="") if seat.token == token else seat
+
+        self._core.change(shelf=tuple(_with_each_seat(game, cut) for game in self._core.state.shelf))
 
     def _fetch(self, name: str | None = None, token: str | None = None) -> bool:
         """Take more of the stored games to hand, and return whether there were any."""
         state = self._core.state
         at_hand = {team.game for team in (state.team, self._before.team, *(one.team for one in state.shelf)) if team}
-        if more := self._recall(at_hand, name, token):
+        if more := self._core.options.recall(at_hand, name, token):
             self._core.change(shelf=(*state.shelf, *more))
         return bool(more)
 
     def _announce(self, game: SavedGame) -> None:
         core = self._core
         core.emit(PutAside(tuple(seat.name for seat in game.people()), game.game.progress.level))
-        self._told.discard(game.team.game)
-        if any(game in core.who.shelved(phone) for phone in core.present):
-            self._told.add(game.team.game)
+        self._told[game.team.game] = any(game in core.who.shelved(phone) for phone in core.present)
 
     def _bring_back(self, command: Command) -> None:
         """Bring back the game at that place in the list, or the likeliest. If people are playing, ask them first."""
@@ -125,19 +107,13 @@ class Shelf(Part):
             return replace(seat, phone=here.phone if here else chairs.new_id(core), eyes_free=(here or seat).eyes_free)
 
         seats = _with_each_seat(saved, at_this_table).seats or tuple(people)  # With real cards everyone keeps theirs.
-        kept = {
-            "team": saved.team,
-            "ledger": saved.ledger,
-            "mistake": saved.mistake,
-            "resumed": True,
-            "last_deck": None,
-        }
-        core.lay_out(
-            in_focus(saved.game), seats=seats, bench=(), shelf=tuple(g for g in state.shelf if g is not saved), **kept
-        )
-        for seat in known.values():
-            if not core.state.seat_of(seat.phone):
-                chairs.to_bench(core, seat)
+        core.change(seats=seats, bench=(), shelf=tuple(one for one in state.shelf if one is not saved), last_deck=None)
+        core.lay_out(in_focus(saved.game), team=saved.team, ledger=saved.ledger, mistake=saved.mistake, resumed=True)
+        for person in known.values():
+            if (seat := core.state.seat_of(person.phone)) is None:
+                chairs.to_bench(core, person)
+            elif not seat.owner:  # A name that has been mended since must not come back with the game.
+                chairs.rename(core, seat, person.name)
         house_rules.adopt(core, saved.house_rules, *saved.team.players)
         if len(core.state.shelf) < LISTED:
             self._fetch()

@@ -8,16 +8,13 @@ from msgspec.structs import replace
 
 from voicemind import rules
 from voicemind.commands import Verb
-from voicemind.rules import Game, HouseRule, SeatView, Stage
-from voicemind.rules.game import RealCards
-from voicemind.rules.progress import REWARDS
-from voicemind.rules.view import hand_of
+from voicemind.rules import REWARDS, Game, HouseRule, RealCards, SeatView, Stage, hand_of
 from voicemind.table.company import Company
 from voicemind.table.core import Core
-from voicemind.table.permissions import Role, Situation, for_phone, possible, situation
-from voicemind.table.state import LISTED, SavedGame
+from voicemind.table.permissions import Situation, for_phone, possible, situation
+from voicemind.table.state import LISTED, SavedGame, Seat
 from voicemind.table.view import EntryView, PlayerView, ShelvedView, View
-from voicemind.table.views.shown import level_view, reveal, slip
+from voicemind.table.views.shown import level_view, levels_so_far, reveal, slip
 
 _NO_CARDS = SeatView((), {}, (), 0, ())
 _NO_PROGRESS = rules.Progress(0, 0, 0, 0)
@@ -43,7 +40,7 @@ class Views:
         watcher = _watcher(core, now, self._listed, asleep=asleep)
         self._sources, self._views = sources, {None: watcher}
         for seat in state.bench:
-            can = _can(*for_phone(who, now, seat.phone)) if who.is_here(seat) else ()
+            can = _can(for_phone(who, now, seat.phone)) if who.is_here(seat) else ()
             self._views[seat.phone] = replace(watcher, name=seat.name, benched=True, can=can)
         for seat in state.seats:
             hand = hand_of(game, seat.id) if game else ()
@@ -53,7 +50,7 @@ class Views:
                 name=seat.name,
                 hand=tuple(card for card in hand if card not in core.held),  # Only its owner may see that one is held.
                 agreed=game is not None and seat.id in game.agreed,
-                can=_can(*for_phone(who, now, seat.phone)),
+                can=_can(for_phone(who, now, seat.phone)),
             )
         return self._views
 
@@ -64,18 +61,17 @@ def _watcher(core: Core, now: Situation, shelf: tuple[ShelvedView, ...], *, asle
     progress = game.progress if game else _NO_PROGRESS
     gentle = HouseRule.GENTLE in progress.house_rules
     past = game.past if game else ()
-    called = game.level.pile if game and now.turning and now.under_way else None  # Of a face-down pile of real cards.
+    first, pile = progress.first_level, game.level.pile if game and state.turning and state.under_way else None
+    entries = state.open_entries().items()
     return View(
-        phase=now.phase,
+        phase=state.phase,
         round=state.round,
         level=progress.level,
-        first_level=progress.first_level if game else 0,
+        first_level=first if game else 0,
         levels=progress.levels,
         lives=progress.lives,
         shurikens=progress.shurikens,
-        rewards={
-            level: reward for level, reward in REWARDS.items() if progress.first_level <= level <= progress.levels
-        },
+        rewards={level: reward for level, reward in REWARDS.items() if first <= level <= progress.levels},
         face_down=progress.face_down,
         pile=cards.pile,
         pile_size=cards.pile_size,
@@ -83,26 +79,19 @@ def _watcher(core: Core, now: Situation, shelf: tuple[ShelvedView, ...], *, asle
         cards_left=game.cards_left if game else 0,
         mistake=slip(state.mistake, gentle) if state.mistake else None,
         last_level=level_view(past[-1], gentle) if past else None,
-        replay=tuple(level_view(level, gentle) for level in past) if game and game.over else (),
-        reveal=reveal(called, len(called), game.cards_left, progress) if game and called is not None else core.reveal,
-        question=now.asked,
+        replay=levels_so_far(game) if game and game.over else (),
+        reveal=reveal(pile, len(pile), game.cards_left, progress) if game and pile is not None else core.reveal,
+        question=state.subject,
         about=state.question.about if state.question else (),
-        agreed=False,
-        offer=now.offer,
-        you=None,
-        name=None,
-        hand=(),
-        players=_players(who, None if who.deck else game, cards),
+        offer=core.offer.subject if core.offer else None,
+        players=tuple(_player(who, seat) for seat in state.seats),
         waiting=tuple(seat.name for seat in who.waiting),
-        benched=False,
         crowded_out=tuple(seat.name for seat in who.crowded_out()),
         shelf=shelf,
-        can=_can(Role.WATCHER, now),
+        can=_can(for_phone(who, now, None)),
         can_say=_can_say(now),
         deck=who.deck,
-        ledger=tuple(
-            EntryView(place, one.report, one.number) for place, one in state.open_entries().items() if not one.struck
-        ),
+        ledger=tuple(EntryView(place, one.report, one.number) for place, one in entries if not one.struck),
         chore=_chore(game) if game and not state.question else None,
         house_rules=tuple(sorted(progress.house_rules if state.under_way else state.house_rules)),
         lesson=state.lesson.step if state.lesson else None,
@@ -111,19 +100,10 @@ def _watcher(core: Core, now: Situation, shelf: tuple[ShelvedView, ...], *, asle
     )
 
 
-def _players(who: Company, game: Game | None, cards: SeatView) -> tuple[PlayerView, ...]:
-    return tuple(
-        PlayerView(
-            id=seat.id,
-            name=seat.name,
-            cards=cards.counts.get(seat.id, 0),
-            ready=game is not None and seat.id in game.ready,
-            connected=who.is_here(seat),
-            bot=seat.bot,
-            eyes_free=seat.eyes_free,
-        )
-        for seat in who.state.seats
-    )
+def _player(who: Company, seat: Seat) -> PlayerView:
+    game = None if who.deck else who.state.game
+    cards, ready = (len(game.hands.get(seat.id, ())), seat.id in game.ready) if game else (0, False)
+    return PlayerView(seat.id, seat.name, cards, ready, who.is_here(seat), seat.bot, seat.eyes_free)
 
 
 def _shelved(saved: SavedGame) -> ShelvedView:
@@ -137,12 +117,12 @@ def _chore(game: Game) -> Literal["deal", "discard"] | None:
 
 
 @lru_cache(maxsize=256)
-def _can(role: Role, now: Situation) -> tuple[str, ...]:
-    return tuple(verb.message_type for verb in possible(role, now))
+def _can(now: Situation) -> tuple[str, ...]:
+    return tuple(verb.message_type for verb in possible(now))
 
 
 @lru_cache(maxsize=256)
 def _can_say(now: Situation) -> tuple[str, ...]:
     """A start with too few players stays in `can`, since its refusal tells how to join. It is not worth suggesting."""
-    useless = () if now.enough else (Verb.START, Verb.BLIND)
-    return tuple(verb for verb in possible(Role.VOICE, now) if verb not in useless)
+    useless = (Verb.START, Verb.BLIND) if "too_few" in now else ()
+    return tuple(verb for verb in possible(now) if verb not in useless)

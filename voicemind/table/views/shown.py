@@ -5,8 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from voicemind import rules
-from voicemind.rules import How, Level, Played, Progress, Reward
-from voicemind.rules.levels import walk
+from voicemind.rules import Game, HouseRule, How, Level, Played, Progress, Reward, walk
 from voicemind.table.events import OutOfOrder
 from voicemind.table.view import LevelView, Reveal, Shown, Slip
 
@@ -19,6 +18,12 @@ def slip(mistake: rules.Mistake, gentle: bool) -> Slip:
 
 def level_view(level: Level, gentle: bool) -> LevelView:
     return _level_view(level, level.earned, gentle)
+
+
+def levels_so_far(game: Game) -> tuple[LevelView, ...]:
+    """Return the levels that are over, and the one being played unless its pile is hidden."""
+    levels = game.past if game.over or game.progress.face_down else (*game.past, game.level)
+    return tuple(level_view(level, HouseRule.GENTLE in game.progress.house_rules) for level in levels)
 
 
 @lru_cache(maxsize=32)

@@ -1,15 +1,15 @@
 """Teammates that the hub plays itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from voicemind.commands import Command, Source
 from voicemind.table.core import Core, Part
-from voicemind.table.play.bots.bot import Bot
+from voicemind.table.play.bots.bot import Bot, NewBot
 from voicemind.table.view import View
 
 
 class Bots(Part):
-    def __init__(self, core: Core, new_bot: Callable[[], Bot]) -> None:
+    def __init__(self, core: Core, new_bot: NewBot) -> None:
         super().__init__(core)
         self._new_bot = new_bot
         self._bots: dict[int, Bot] = {}  # By phone.

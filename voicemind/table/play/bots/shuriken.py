@@ -1,6 +1,6 @@
 """When a shuriken is worth proposing, from one seat's view."""
 
-from voicemind.rules.progress import CARDS, MOST_SHURIKENS, Reward
+from voicemind.rules import CARDS, MOST_SHURIKENS, Reward
 from voicemind.table.view import View
 
 MOMENT = 0.7  # Of its own wait. By then the silence has shown that the others' cards are high too.
