@@ -282,6 +282,14 @@ def test_a_card_tapped_just_after_level_complete_does_not_open_the_next_level():
     assert (party.tap(None, Verb.LEVEL_COMPLETE), party.view().level) == ("already_counted", 3)
 
 
+def test_a_discard_tapped_again_after_the_hub_has_ended_the_level_does_not_open_the_next():
+    party = at_level(1)
+    call(party, 82)
+    party.tap(None, Verb.HAD, 49)
+    party.wait(7)
+    assert (party.tap(None, Verb.CARD, 49), party.view().pile) == ("not_open", ())
+
+
 def test_was_it_skipped_is_asked_again_after_a_restart():
     party = at_level(2)
     call(party, 40, 13)

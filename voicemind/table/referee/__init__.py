@@ -11,7 +11,7 @@ from voicemind.table.core import Core, Part, RoundEnded, Signal
 from voicemind.table.events import News, Notice, Recounted
 from voicemind.table.questions import Question, Subject
 from voicemind.table.referee.book import Book
-from voicemind.table.referee.repeats import CHORUS, Repeats
+from voicemind.table.referee.repeats import Repeats
 from voicemind.table.view import Phase
 
 
@@ -73,7 +73,7 @@ class Referee(Part):
             and not is_below_pile(game, card)
         ):
             # The card is on the real table already, unless it is overheard talk or a late report from the last level.
-            undealt = game.past and not real.opened and command.began < core.dealt_at + CHORUS
+            undealt = not real.opened and self._repeats.is_amid(Intent(Verb.LEVEL_COMPLETE), command)
             if core.state.question or ((command.overheard or undealt) and not expected):
                 raise Refused("not_open")
             core.open_play()

@@ -57,7 +57,7 @@ class Repeats(Part):
 
     def is_amid(self, event: Intent, command: Command) -> bool:
         """Return whether the command comes while people are still reporting that event."""
-        chorus = self._choruses.get(event)
+        chorus = self._choruses.get(self._event(event))
         return chorus is not None and command.began < chorus.latest + chorus.lasts
 
     def is_amid_mistake(self, command: Command) -> bool:
@@ -86,7 +86,8 @@ class Repeats(Part):
 
     def _repeated(self, command: Command) -> Intent | None:
         """Return the counted event that the command is about, or None if it is about a new one."""
-        core, event, heard = self._core, self._event(command.intent), command.source is Source.MICROPHONE
+        core, heard = self._core, command.source is Source.MICROPHONE
+        event = self._event(replace(command.intent, another=False))
         named_again = event.verb is Verb.HAD and self.is_amid(Intent(Verb.CARD, event.number), command)
         if named_again or (event == _STOP and heard and core.state.phase is Phase.FOCUS and not core.game.ready):
             return _MISTAKE if self.is_amid(_MISTAKE, command) and not core.state.question else None
@@ -108,7 +109,7 @@ class Repeats(Part):
     def _event(self, intent: Intent) -> Intent:
         """Return the key of the intent's chorus. Levels are told apart, since an edit can open the last one again."""
         number = len(self._core.game.past) if intent.verb is Verb.LEVEL_COMPLETE else intent.number
-        return Intent(intent.verb, number, wrong=intent.wrong)
+        return Intent(intent.verb, number, wrong=intent.wrong, another=intent.another)
 
     def _open(self, *events: Intent, lasts: float = CHORUS) -> None:
         self._choruses |= {event: _Chorus(self._core.now, self._core.now, lasts) for event in events}
