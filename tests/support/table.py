@@ -5,8 +5,8 @@ from random import Random
 
 from voicemind import rules
 from voicemind.commands import Command, Heard, Intent, Source, SpeechBegan, Verb
-from voicemind.table.events import Notice, Probe
 from voicemind.table.core import Options
+from voicemind.table.events import Notice, Probe
 from voicemind.table.messages import Awake, Away, Join, Refusal
 from voicemind.table.state import State
 from voicemind.table.table import Table
@@ -138,9 +138,10 @@ class Party:
     def play_level(self):
         """Ready, and then every card in order."""
         self.all_ready()
-        names = {self.phone(name): name for name in self.welcomes}
+        phones = {self.phone(name): name for name in self.welcomes}
+        names = {seat.id: phones.get(seat.phone) for seat in self.table.state.seats}
         for card, seat in sorted((card, seat) for seat, hand in self.game.hands.items() for card in hand):
-            self.play(names[self.table.state.seat(seat).phone], card)
+            self.play(names[seat], card)
 
     def forget(self):
         self.events, self.updates = [], []

@@ -12,10 +12,11 @@ def play_when_lowest(party):
     party.all_ready()
     while party.view().phase == "playing":
         card, seat = min((hand[0], seat) for seat, hand in party.game.hands.items() if hand)
-        if party.table.state.seat(seat).bot:
+        (player,) = (player for player in party.view().players if player.id == seat)
+        if player.bot:
             party.wait(1)
         else:
-            party.play(party.table.state.seat(seat).name, card)
+            party.play(player.name, card)
 
 
 @pytest.mark.parametrize("players", [1, 2, 4])

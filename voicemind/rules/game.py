@@ -104,6 +104,11 @@ class Game:
         return sum(map(len, self.hands.values()))
 
     @property
+    def turning(self) -> bool:
+        """Whether the players are calling out a face-down pile of real cards."""
+        return self.real is not None and self.real.turning
+
+    @property
     def cleared(self) -> int:
         """The highest level that has been cleared, or 0."""
         highest = self.progress.level - (self.stage is not Stage.WON)

@@ -44,7 +44,7 @@ def public_facts(phase: Phase, asked: Subject | None, *, real_cards: bool) -> di
 def situation(who: Company, offer: Question | None) -> Situation:
     """Return the situation for a voice."""
     state, game, phase, lesson = who.state, who.state.game, who.state.phase, who.state.lesson
-    offered, entries, turning = offer and offer.subject, state.open_entries().values(), state.turning
+    offered, entries, turning = offer and offer.subject, state.open_entries().values(), game and game.turning
     crowded = who.crowded_out() and HouseRule.BIG_TABLE not in state.house_rules
     contested = state.under_way and not (lesson or who.deserted)
     facts = public_facts(phase, state.subject, real_cards=bool(who.deck)) | {

@@ -125,9 +125,6 @@ class State:
         seats = () if self.ledger else self.seats
         return SavedGame(self.game, self.team, seats, self.house_rules, self.mistake, self.ledger)
 
-    def seat(self, seat_id: int) -> Seat:
-        return next(seat for seat in self.seats if seat.id == seat_id)
-
     def seat_of(self, phone: int | None) -> Seat | None:
         return next((seat for seat in self.seats if seat.phone == phone), None)
 
@@ -147,11 +144,6 @@ class State:
     @property
     def under_way(self) -> bool:
         return self.game is not None and not self.game.over
-
-    @property
-    def turning(self) -> bool:
-        """Whether the players are calling out a face-down pile of real cards."""
-        return bool(self.game and self.game.real and self.game.real.turning)
 
     @property
     def phase(self) -> Phase:

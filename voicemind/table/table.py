@@ -10,7 +10,8 @@ from voicemind.table.dialogue.gate import Dialogue
 from voicemind.table.events import Event, Notice
 from voicemind.table.messages import Answer, Awake, Away, Join, Message, Quiet, Refusal
 from voicemind.table.play import Play
-from voicemind.table.play.bots.bot import Bot, NewBot
+from voicemind.table.play.bots import NewBot
+from voicemind.table.play.bots.bot import Bot
 from voicemind.table.questions import Question
 from voicemind.table.referee import Referee
 from voicemind.table.seats import Seats

@@ -19,9 +19,8 @@ class Attention(Part):
         super().__init__(core)
         self.handlers = {Verb.SLEEP: self._fall_asleep, Verb.WAKE: self._wake}
         # It dozes by itself, and anything but the microphone wakes it. If told to sleep, it takes taps without waking.
-        self.sleep: Literal["dozing", "told"] | None = None
-        if core.options.appliance and not core.state.starts_awake:
-            self.sleep = "dozing"
+        dozes = core.options.appliance and not core.state.starts_awake
+        self.sleep: Literal["dozing", "told"] | None = "dozing" if dozes else None
         self.last_used = self._stuck_since = core.now
         self._stuck: tuple[int, Nudged | None] = (-1, None)  # The round, and what it would be told.
         self._nudged_in = -1  # Each round gets one nudge at most.

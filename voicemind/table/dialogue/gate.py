@@ -81,7 +81,7 @@ class Dialogue(Part):
         core, game, refusal = self._core, self._core.state.game, None
         call = Command(Intent(Verb.CARD), Source.MICROPHONE, heard.began)
         if heard.doubtful and game and not (self.attention.sleep or is_late(core, call, NEVER)):
-            read_out = core.state.turning or (game.real and game.real.discarding)
+            read_out = game.turning or (game.real and game.real.discarding)
             in_play = core.state.phase is Phase.PLAYING and not game.progress.face_down
             if in_play or (read_out and core.state.phase in (Phase.FOCUS, Phase.PLAYING)):
                 self._say_agains += heard.collided  # Asked again, those two would only race again.
@@ -93,16 +93,14 @@ class Dialogue(Part):
 
     def tick(self) -> None:
         """Obey what waited for the held cards, once those are settled."""
-        core, deferred = self._core, dict[Verb, Command]()
-        if not core.held:
-            deferred, self._deferred = self._deferred, deferred
-        if shuriken := deferred.get(Verb.SHURIKEN):
+        core = self._core
+        if not core.held and (shuriken := self._deferred.pop(Verb.SHURIKEN, None)):
             refusal = Refusal("stale") if shuriken.began <= core.dealt_at else self.obey(shuriken)
             # Its sender has long been answered, so only the hub's voice can say that it came to nothing.
             if refusal and shuriken.source is not Source.BOT and Hint(refusal.reason) not in core.events:
                 core.emit(Hint(refusal.reason))
-        if Verb.REFOCUS in deferred and core.state.phase is Phase.PLAYING:  # Or else play has stopped already.
-            self.obey(deferred[Verb.REFOCUS])
+        if not core.held and (refocus := self._deferred.pop(Verb.REFOCUS, None)) and core.state.phase is Phase.PLAYING:
+            self.obey(refocus)  # In any other phase, play has stopped already.
         super().tick()
 
     def _request(self, command: Command) -> None:

@@ -2,8 +2,7 @@
 
 from voicemind.table.core import Core, Part
 from voicemind.table.play.arbiter import Arbiter
-from voicemind.table.play.bots import Bots
-from voicemind.table.play.bots.bot import NewBot
+from voicemind.table.play.bots import Bots, NewBot
 from voicemind.table.play.cards import Cards
 from voicemind.table.play.focus import Focus
 from voicemind.table.play.lesson import Teacher

@@ -58,14 +58,15 @@ class Cards(Part):
         just_tapped = command.began < self._landed.get(card, NEVER) + SAID_WHILE_TAPPING and card in game.level.pile
         if command.source is Source.MICROPHONE and (card in core.held or just_tapped):
             return
-        for seat in core.who.people if command.spoken else filter(None, [core.state.seat_of(command.phone)]):
-            if card and card == next((own for own in game.hands[seat.id] if own not in core.held), None):
-                if game.progress.face_down:
-                    core.move(rules.Lay(seat.id, card, core.stamp, self._arbiter.lay_face_down(card, seat, core.now)))
-                else:
-                    self._arbiter.hold(card, seat, command.began, core.now, called=command.spoken)
-                return self.tick()
-        raise Refused("say_again" if command.spoken else "not_lowest")
+        seats = core.who.people if command.spoken else filter(None, [core.state.seat_of(command.phone)])
+        lowest = {next((own for own in game.hands[seat.id] if own not in core.held), 0): seat for seat in seats}
+        if not card or (seat := lowest.get(card)) is None:
+            raise Refused("say_again" if command.spoken else "not_lowest")
+        if game.progress.face_down:
+            core.move(rules.Lay(seat.id, card, core.stamp, self._arbiter.lay_face_down(card, seat, core.now)))
+        else:
+            self._arbiter.hold(card, seat, command.began, core.now, called=command.spoken)
+            self.tick()  # Most cards land at once, which spares the other parts a round.
 
     def _undo(self, _command: Command) -> None:
         """Take the last call back. If it showed cards other than itself, deal the level again."""

@@ -20,19 +20,13 @@ class Referee(Part):
         self._book, self._repeats = Book(core), Repeats(core)
         super().__init__(core, self._book, self._repeats)
         self.repeat = self._repeats.answer
-        self.handlers |= {
-            Verb.CARD: self._call,
-            Verb.HAD: self._had,
-            Verb.MISTAKE: lambda _command: self._book.add(Report.MISTAKE),
-            Verb.LEVEL_COMPLETE: lambda _command: self._book.add(Report.LEVEL_COMPLETE),
-            Verb.TURN_OVER: lambda _command: self._book.add(Report.TURN_OVER, None, Notice(News.TURNING)),
-            Verb.SHURIKEN: self._shuriken,
-            Verb.SET: self._set,
-        }
+        self.handlers |= {Verb.CARD: self._call, Verb.HAD: self._had, Verb.SET: self._set}
+        self.handlers |= dict.fromkeys((Verb.MISTAKE, Verb.LEVEL_COMPLETE, Verb.TURN_OVER, Verb.SHURIKEN), self._report)
         self._ended: deque[tuple[float, Game]] = deque(maxlen=16)  # When each round ended, and the game as it was.
 
     def on(self, signal: Signal) -> None:
-        super().on(signal)
+        if self._core.state.ledger:
+            super().on(signal)
         if isinstance(signal, RoundEnded) and signal.before.game:
             self._ended.append((self._core.now, signal.before.game))
 
@@ -67,11 +61,8 @@ class Referee(Part):
         if game.progress.face_down and not real.turning:
             raise Refused("turn_over_first")
         expected = all_ready or real.turning or self._book.rewound_in == core.state.round
-        if (
-            game.stage is Stage.FOCUS
-            and (expected or then.stage is not Stage.PLAYING)
-            and not is_below_pile(game, card)
-        ):
+        in_focus = game.stage is Stage.FOCUS and (expected or then.stage is not Stage.PLAYING)
+        if in_focus and not is_below_pile(game, card):
             # The card is on the real table already, unless it is overheard talk or a late report from the last level.
             undealt = not real.opened and self._repeats.is_amid(Intent(Verb.LEVEL_COMPLETE), command)
             if core.state.question or ((command.overheard or undealt) and not expected):
@@ -106,11 +97,12 @@ class Referee(Part):
         else:
             raise Refused("nothing_skipped")
 
-    def _shuriken(self, command: Command) -> None:
-        if command.confirmed:
-            self._book.add(Report.SHURIKEN)
-        else:
+    def _report(self, command: Command) -> None:
+        report = Report(command.intent.verb)
+        if report is Report.SHURIKEN and not command.confirmed:
             self._core.move(rules.Propose())
+        else:
+            self._book.add(report, None, *([Notice(News.TURNING)] if report is Report.TURN_OVER else []))
 
     def _set(self, command: Command) -> None:
         """Let the table overrule a figure. Friends say such things in passing, so by voice the hub asks first."""

@@ -5,10 +5,8 @@ from itertools import takewhile
 
 from voicemind import rules
 from voicemind.commands import Command, Verb
-from voicemind.rules import Refused
-from voicemind.rules.game import RealCards
+from voicemind.rules import RealCards, Refused, in_focus
 from voicemind.rules.ledger import Entry, Ledger, Report, card_of, enter
-from voicemind.rules.levels import in_focus
 from voicemind.table.core import Core, Part
 from voicemind.table.events import Corrected, Event, News, Notice, Recounted
 from voicemind.table.views import shown

@@ -68,19 +68,19 @@ def give_back(core: Core) -> None:
     """Return each lent seat whose owner is here."""
     for seat in core.state.seats:
         if seat.owner and core.who.is_here(seat.owner):
-            end_loan(core, seat, seat.owner)
-            core.tell(News.SEAT_GIVEN_BACK, core.state.seat(seat.id))
+            core.tell(News.SEAT_GIVEN_BACK, end_loan(core, seat, seat.owner))
 
 
-def end_loan(core: Core, seat: Seat, owner: Seat) -> None:
+def end_loan(core: Core, seat: Seat, owner: Seat) -> Seat:
     """Put the owner back in the seat, at a focus. Whoever had it goes to the bench, and a bot just goes."""
     if core.state.under_way:
         core.pause()
     owner = core.state.benched(owner.phone) or owner
-    _hand_over(core, seat, owner, owner.name, None)
+    returned = _hand_over(core, seat, owner, owner.name, None)
     if not seat.bot:
         core.change(team=core.state.team and core.state.team.renamed(seat.name, owner.name))
         chairs.to_bench(core, seat)
+    return returned
 
 
 def _ask(core: Core, seat: Seat, newcomer: Seat) -> None:

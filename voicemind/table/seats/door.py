@@ -134,6 +134,5 @@ class Door(Part):
             claims.claim_by_name(core, renamed)
 
     def _eyes_free(self, command: Command) -> None:
-        seat = self._core.state.joined(command.phone)
-        if seat and seat.eyes_free != command.intent.on:
+        if seat := self._core.state.joined(command.phone):
             chairs.change_seat(self._core, seat, eyes_free=command.intent.on)

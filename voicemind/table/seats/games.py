@@ -51,7 +51,8 @@ def new_game(core: Core, command: Command) -> None:
 
 
 def fresh_table(core: Core, _command: Command) -> None:
-    _clear_for_new_group(core)
+    chairs.clear(core)
+    house_rules.adopt(core, core.options.house_rules)
     core.tell(News.FRESH_TABLE)
 
 
@@ -133,13 +134,9 @@ def _is_at_stake(core: Core) -> bool:
 def _make_way(core: Core) -> bool:
     """Clear an abandoned game for the newcomers, if there are any, and return whether there were."""
     if newcomers := core.who.abandoned and bool(core.present):
-        _clear_for_new_group(core)
+        chairs.clear(core)
+        house_rules.adopt(core, core.options.house_rules)
     return newcomers
-
-
-def _clear_for_new_group(core: Core) -> None:
-    chairs.clear(core)
-    house_rules.adopt(core, core.options.house_rules)
 
 
 def _begin_lesson(core: Core, step: Step, tried: Step | None = None) -> None:

@@ -21,8 +21,7 @@ class Shelf(Part):
         self.handlers = {Verb.BRING_BACK: self._bring_back}
         self._before = core.state
         self._told: dict[str, bool] = {}  # By game: whether its players have heard where it is.
-        self._leafer: int | None = None  # Who has been asking for one game after another,
-        self._passed: list[str] = []  # and which they have passed over.
+        self._passed: dict[int | None, list[str]] = {}  # For someone who keeps asking: the games that they have seen.
 
     def tick(self) -> None:
         core, before, self._before = self._core, self._before, self._core.state
@@ -86,10 +85,9 @@ class Shelf(Part):
     def _likeliest(self, asker: int | None) -> SavedGame:
         """Return the asker's latest game, or that of those who are here. Asking again at once gives the next one."""
         core, state, seat = self._core, self._core.state, self._core.state.joined(asker)
-        if not state.resumed or self._leafer != asker:
-            self._leafer, self._passed = asker, []
-        self._passed += [state.team.game] if state.team else []
-        last_seen = {game: turn for turn, game in enumerate(self._passed)}
+        earlier = self._passed.get(asker, []) if state.resumed else []
+        self._passed = {asker: [*earlier, state.team.game] if state.team else earlier}
+        last_seen = {game: turn for turn, game in enumerate(self._passed[asker])}
         if all(game.team.game in last_seen for game in core.who.shelved(asker) or state.shelf):
             self._fetch(*((seat.name, seat.token) if seat and core.who.shelved(asker) else ()))
         ours = {game.team.game for phone in core.present for game in core.who.shelved(phone)}

@@ -35,7 +35,8 @@ class Views:
         if (sources := (state, core.present, core.offer, core.reveal, core.held, asleep)) == self._sources:
             return self._views
         if state.shelf is not self._shelf:
-            self._shelf, self._listed = state.shelf, tuple(map(_shelved, state.shelf[:LISTED]))
+            listed = ((tuple(seat.name for seat in one.people()), one.game.progress) for one in state.shelf[:LISTED])
+            self._shelf, self._listed = state.shelf, tuple(ShelvedView(team, so_far.level) for team, so_far in listed)
         now = situation(who, core.offer)
         watcher = _watcher(core, now, self._listed, asleep=asleep)
         self._sources, self._views = sources, {None: watcher}
@@ -61,7 +62,7 @@ def _watcher(core: Core, now: Situation, shelf: tuple[ShelvedView, ...], *, asle
     progress = game.progress if game else _NO_PROGRESS
     gentle = HouseRule.GENTLE in progress.house_rules
     past = game.past if game else ()
-    first, pile = progress.first_level, game.level.pile if game and state.turning and state.under_way else None
+    first, pile = progress.first_level, game.level.pile if game and game.turning and not game.over else None
     entries = state.open_entries().items()
     return View(
         phase=state.phase,
@@ -104,10 +105,6 @@ def _player(who: Company, seat: Seat) -> PlayerView:
     game = None if who.deck else who.state.game
     cards, ready = (len(game.hands.get(seat.id, ())), seat.id in game.ready) if game else (0, False)
     return PlayerView(seat.id, seat.name, cards, ready, who.is_here(seat), seat.bot, seat.eyes_free)
-
-
-def _shelved(saved: SavedGame) -> ShelvedView:
-    return ShelvedView(tuple(seat.name for seat in saved.people()), saved.game.progress.level)
 
 
 def _chore(game: Game) -> Literal["deal", "discard"] | None:

@@ -1,11 +1,13 @@
 """Teammates that the hub plays itself."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from voicemind.commands import Command, Source
 from voicemind.table.core import Core, Part
-from voicemind.table.play.bots.bot import Bot, NewBot
+from voicemind.table.play.bots.bot import Bot
 from voicemind.table.view import View
+
+NewBot = Callable[[], Bot]
 
 
 class Bots(Part):

@@ -1,7 +1,5 @@
 """A teammate that sees only its own seat's view, and the clock. It draws no lots, so bots keep each other's order."""
 
-from collections.abc import Callable
-
 from voicemind.commands import Intent, Verb
 from voicemind.rules import CARDS
 from voicemind.table.play.bots import shuriken
@@ -92,6 +90,3 @@ class Bot:
 
 def _people_hold_cards(view: View) -> bool:
     return any(player.cards and not player.bot for player in view.players)
-
-
-NewBot = Callable[[], Bot]
