@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.referee import call, count, in_play, listed, turning
+from tests.support.table import Party
 from tests.support.talk import Talk
 from voicemind.commands import Intent, Verb
 
@@ -144,3 +145,13 @@ def test_a_level_that_the_wrong_number_ended_is_judged_again():
     assert (view.level, view.question, view.about) == (1, "skipped", ("16",))
     view = after("turn over", "twenty", "sixteen", "no, sixty", players=2, level=1, start=Verb.BLIND)
     assert (view.level, view.lives, view.last_level.pile) == (2, 2, (20, 60))
+
+
+def test_the_hub_names_what_an_undo_or_a_strike_takes_out():
+    party = Party(deck=4)
+    talk = Talk(party)
+    for words in ("start game", "ready", "ten", "fifty", "stop, I had thirty"):
+        talk.types(words)
+    assert talk.types("undo")[0] == "I've taken back: Mistake: 30 skipped."
+    party.tap(None, Verb.STRIKE, party.view().ledger[0].id)
+    assert (talk.lines(), talk.types("undo")) == (["I've struck out: 10 laid."], ["I've taken back: 50 laid."])

@@ -60,7 +60,7 @@ def test_a_struck_card_leaves_the_pile_and_play_goes_on():
     call(party, 10, 20, 30)
     talk = Talk(party)
     strike(party, "card", 20)
-    assert (party.view().phase, party.view().pile, talk.lines()) == ("playing", (10, 30), ["I've struck that out."])
+    assert (party.view().phase, party.view().pile, talk.lines()) == ("playing", (10, 30), ["I've struck out: 20 laid."])
     assert listed(party) == [("card", 10), ("card", 30)]
 
 

@@ -10,8 +10,9 @@ from voicemind.narration.answers import Answers
 from voicemind.narration.kinds import lines_of
 from voicemind.rules import HouseRule, How, Played
 from voicemind.rules.events import Discarded
-from voicemind.table.events import Corrected, OutOfOrder, Recounted, Turning
-from voicemind.table.view import Phase, PlayerView, View
+from voicemind.rules.ledger import Report
+from voicemind.table.events import Corrected, News, OutOfOrder, Recounted, Turning
+from voicemind.table.view import EntryView, Phase, PlayerView, View
 
 MOST_READ_OUT = 3  # Of one hand's skipped cards. The caption lists them all.
 
@@ -24,11 +25,22 @@ class Commentary:
         self._answers = answers
         self._players: tuple[PlayerView, ...] = ()
         self._names: dict[int | None, str] = {}
+        self._entries: tuple[EntryView, ...] = ()
+        self._gone: list[EntryView] = []
 
     def meet(self, view: View) -> None:
-        """Note the players' names, as an event may speak of a seat that is gone from the view that comes with it."""
+        """Note the players and the ledger, as an event may speak of what is gone from the view that comes with it."""
         self._names = {player.id: player.name for player in (*self._players, *view.players)}
-        self._players = view.players
+        self._gone = [entry for entry in self._entries if entry not in view.ledger]
+        self._players, self._entries = view.players, view.ledger
+
+    def taken_out(self, news: News) -> str | None:
+        """Return the line for an undo or a strike that names its entry, if the last view had that."""
+        if news not in (News.UNDONE, News.STRUCK) or not self._gone:
+            return None
+        entry = self._gone[0]
+        kind = "skipped" if entry.report is Report.MISTAKE and entry.number else entry.report
+        return self._words.line(f"game.{news}", entry=self._words.line(f"page.entry.{kind}", number=entry.number))
 
     def on_play(self, event: rules.Event, view: View) -> Iterator[Beat]:
         match event:
@@ -118,7 +130,7 @@ class Commentary:
     def skipped(self, skipped: Sequence[Played], view: View, most: int = MOST_READ_OUT) -> str:
         words = self._words
         if HouseRule.GENTLE in view.house_rules or skipped[0].seat is None:
-            return words.line(lines_of(view).unnamed, cards=self._cards(skipped))
+            return words.line(lines_of(view).unnamed, cards=self._cards(skipped), count=len(skipped))
         hands = []
         for seat in dict.fromkeys(one.seat for one in skipped):
             own = [one for one in skipped if one.seat == seat]

@@ -176,7 +176,7 @@ class Narrator:
             yield from cut_in(Cue.PAUSE)
         elif news in (News.SEATED, News.BOT_ADDED, News.DEALT_IN):
             yield Cue.JOIN
-        text = self._words.line(
+        text = self._commentary.taken_out(news) or self._words.line(
             f"news.{news}",
             names=self._words.listing(names),
             name=names[0],

@@ -163,7 +163,7 @@ PERMISSIONS = dict.fromkeys(Verb, Permission(_PLAYERS)) | {
     Verb.MISTAKE: Permission(_REPORTING, "no_game game_over not_real_cards"),
     Verb.HAD: Permission(_REPORTING, "no_game game_over answer_first already_called nothing_skipped"),
     Verb.LEVEL_COMPLETE: Permission(f"{_IN_A_GAME} not_real_cards answer_first", "not_real_cards"),
-    Verb.TURN_OVER: Permission(f"{_IN_A_GAME} not_real_cards answer_first face_up turning/in_play"),
+    Verb.TURN_OVER: Permission(f"{_IN_A_GAME} not_real_cards answer_first face_up turning/in_play", "turning"),
     Verb.CORRECT: Permission(f"{_PLAYERS} not_real_cards nothing_to_undo/no_card", "not_real_cards already_called"),
     Verb.STRIKE: Permission(f"{_PLAYERS} not_real_cards no_such_entry"),
     Verb.SET: Permission(f"{_PLAYERS} no_game not_real_cards answer_first", "no_game not_real_cards answer_first"),
