@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.hearing.machine import ARCHIVE, ENGLISH, KOREAN, MEASURED, OTHER_BASE, fresh_machine
+from tests.support.history import SAVES
 from tests.support.mirror import zipped
 from voicemind.errors import Problem
 from voicemind.hearing import choice, models
@@ -200,6 +201,12 @@ def test_a_choice_that_cannot_be_read_is_ignored(machine, content):
     machine.data.mkdir()
     (machine.data / "recognizer.json").write_text(content)
     assert machine.opens() == MEASURED
+
+
+def test_a_choice_is_stored_as_the_first_release_stored_it(tmp_path):
+    choice.remember(tmp_path, "en", "whisper")
+    choice.remember(tmp_path, "ko", "vosk")
+    assert (tmp_path / "recognizer.json").read_text() == (SAVES / "67d7f67/recognizer.json").read_text().strip()
 
 
 def test_a_named_model_is_downloaded_and_chooses_its_recogniser(machine):

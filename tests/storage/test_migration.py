@@ -78,6 +78,14 @@ def test_the_settings_of_the_first_release_keep_their_values():
     assert {key: values[key] for key in plain} == plain | {"house_rule": ("gentle", "one_life")}
 
 
+def test_the_phrases_of_the_first_release_still_give_their_commands(start_hub):
+    hub = start_hub("--settings", SAVES / "67d7f67/phrases.toml", "--deck", 2)
+    for phrase in ("deal us in", "kindly ready", "down goes sixteen", "make that sixty"):
+        hub.type(phrase)
+    hub.says("60, not 16")
+    assert hub.phone().view["pile"] == [60]
+
+
 def test_a_team_that_had_changed_keeps_the_levels_that_counted(tmp_path):
     old_folder(tmp_path, "50d6cdf/shelf")
     assert [saved.team.cleared_unmixed for saved in load(tmp_path).shelf if saved.team.mixed] == [1]
