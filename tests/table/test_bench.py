@@ -161,3 +161,20 @@ def test_nobody_is_dealt_into_a_game_with_real_cards():
     party = Party(deck=3)
     party.type(Verb.START)
     assert party.type(Verb.DEAL_IN) == "deal_real"
+
+
+@pytest.mark.parametrize("verb", [Verb.START, Verb.FRESH_TABLE])
+def test_a_promise_holds_when_the_bench_takes_over_an_abandoned_table(verb):
+    party = Party.playing([10], [20])
+    party.drop("Ana")
+    party.drop("Ben")
+    early = ("Cy", "Dee", "Eli", "Flo")
+    for name in early:
+        party.join(name)
+        party.drop(name)
+    party.come_back("Ana")
+    party.join("Gus")
+    party.drop("Ana")
+    for name in early:
+        party.come_back(name)
+    assert (party.tap("Cy", verb), party.seated()) == (None, ["Cy", "Dee", "Eli", "Gus"])

@@ -89,8 +89,9 @@ def rename(core: Core, seat: Seat, name: str) -> Seat:
 
 def clear(core: Core) -> None:
     """Leave an empty lobby to those who are here. The others go to the bench, so that their tokens still work."""
-    here = tuple(seat.plain() for seat in core.who.people if seat not in core.who.away)
-    core.lay_out(None, seats=here, bench=tuple(seat.plain() for seat in (*core.state.bench, *core.who.away)))
+    who = core.who
+    bench = (replace(seat.plain(), promised=seat in who.promised) for seat in (*core.state.bench, *who.away))
+    core.lay_out(None, seats=tuple(seat.plain() for seat in who.people if seat not in who.away), bench=tuple(bench))
 
 
 def new_bot(core: Core) -> Seat:
