@@ -87,6 +87,6 @@ class Runner:
                 guarded(answer, result)
         views = self._table.views()
         if events or isinstance(result, Welcome) or views is not self.latest.views:
-            self.latest = replace(self.latest, at=now, events=events, views=views)
+            self.latest = Update(now, events, views)
             for subscriber in self._subscribers:
                 guarded(subscriber, self.latest)

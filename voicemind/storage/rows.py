@@ -5,8 +5,9 @@ import time
 import zlib
 from collections.abc import Callable, Collection
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import fields, replace
 from itertools import islice
+from operator import attrgetter
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -27,6 +28,7 @@ CREATE INDEX games_by_team ON games (team, counted);
 CREATE INDEX games_by_turn ON games (turn, people) WHERE turn NOT NULL
 """
 _NEXT_TURN = "(SELECT ifnull(max(turn), 0) + 1 FROM games WHERE turn NOT NULL)"
+_REST = attrgetter(*(one.name for one in fields(State) if one.name not in ("game", "ledger")))
 _TOKEN_KEY = "\ntoken {}\n"
 
 Report = Callable[[str], None]
@@ -40,7 +42,7 @@ class PlayedGame(Standing, frozen=True):
 
 
 class Rows:
-    """Reads and writes within the caller's transaction. Everything here may raise `sqlite3.Error`."""
+    """Reads and writes within the caller's transaction, if any. Everything here may raise `sqlite3.Error`."""
 
     def __init__(self, connection: sqlite3.Connection, report: Report) -> None:
         self.connection, self.run, self.report = connection, connection.execute, report
@@ -61,14 +63,19 @@ class Rows:
             return replace(state, game=saved.game, mistake=saved.mistake, ledger=saved.ledger)
         return without_game(state)
 
+    def move(self, state: State, before: State) -> bool:
+        """Write a move that changes neither the standing nor the table, as most taps are. Return whether it was one."""
+        old, new = before.game, state.game
+        plain = old and new and old.progress == new.progress and not (old.over or new.over)
+        if playing := plain and _REST(before) == _REST(state) and state.saved_game():  # It touches no index.
+            self.run("UPDATE games SET saved = ? WHERE id = ?", (sealed(playing), playing.team.game))
+        return bool(playing)
+
     def update(self, state: State, before: State | None, unsaved: Collection[SavedGame]) -> None:
         """Write what has changed since `before`, and those games, which may have left the table since."""
-        playing, shelf = state.saved_game(), before.shelf if before else ()
-        if playing and before and not unsaved and _is_plain_move(before, state):  # Most taps. It touches no index.
-            self.run("UPDATE games SET saved = ? WHERE id = ?", (sealed(playing), playing.team.game))
-            return
+        shelf = before.shelf if before else ()
         shelved = () if state.shelf is shelf else (saved for saved in reversed(state.shelf) if saved not in shelf)
-        for saved in filter(None, (*unsaved, *shelved, playing)):
+        for saved in filter(None, (*unsaved, *shelved, state.saved_game())):
             self.keep(saved)
         self.put_table(state)
 
@@ -129,13 +136,6 @@ class Rows:
         self.report(f"{which} is lost, as what was stored is damaged. No other game is affected.")
 
 
-def _is_plain_move(before: State, state: State) -> bool:
-    """Return whether the game goes on with the same standing, and the rest of the table is as it was."""
-    old, new = before.game, state.game
-    same_standing = old and new and old.progress == new.progress and not old.over and not new.over
-    return bool(same_standing) and replace(before, game=new, ledger=state.ledger) == state
-
-
 def without_game(state: State) -> State:
     """Return the table back in its lobby, with its code, its seats and its house rules."""
     lobby = State(state.code, state.seats, state.bench, state.next_id, state.round + 1, state.house_rules)
@@ -166,9 +166,8 @@ def sealed(value: object) -> bytes:
 
 def unsealed(stored: object, kind: type[Stored]) -> Stored | None:
     """Return what `sealed` was given, or None if it is damaged."""
-    if isinstance(stored, bytes) and stored[:8] == b"%08x" % zlib.crc32(stored[8:]):
-        return decoded(stored[8:], kind)
-    return None
+    text = stored[8:] if isinstance(stored, bytes) else b""
+    return decoded(text, kind) if stored == b"%08x%b" % (zlib.crc32(text), text) else None
 
 
 def decoded(text: bytes, kind: type[Stored]) -> Stored | None:

@@ -93,8 +93,9 @@ class Store:
         """Write what has changed in one transaction. Emptying the log waits for the disk, so it waits for a pause."""
         is_idle = state is self._written and not self._unsaved
         if not is_idle:
-            with rows.begin():
-                rows.update(state, self._written, self._unsaved.values())
+            if self._unsaved or not (self._written and rows.move(state, self._written)):
+                with rows.begin():
+                    rows.update(state, self._written, self._unsaved.values())
             self._written, self._unsaved, self._in_log = state, {}, self._in_log + 1
         if self._in_log >= LONGEST_LOG or (self._in_log and is_idle and state.phase is not Phase.PLAYING):
             self._in_log = 0 if database.checkpoint(rows) else 1

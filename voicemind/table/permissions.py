@@ -170,6 +170,7 @@ PERMISSIONS = dict.fromkeys(Verb, Permission(_PLAYERS)) | {
 }
 
 
+@lru_cache(maxsize=1024)
 def obstacle(verb: Verb, now: Situation) -> str | None:
     """Return the reason why this cannot be done, or None if it can."""
     return next((fact.partition("/")[0] for fact in PERMISSIONS[verb].hindrances.split() if fact in now), None)

@@ -42,8 +42,7 @@ class Table:
 
     def step(self, message: Message | None, now: float) -> tuple[Answer, tuple[Event, ...]]:
         """Apply the message, and then all that has fallen due. With None, only time has passed."""
-        core = self._core
-        core.now = now
+        core, before, self._core.now = self._core, self._core.state, now
         self._dialogue.catch_up()
         answer = self._take(message)
         self._settle()
@@ -56,7 +55,9 @@ class Table:
         self._play.revealer.advance()
         if was_revealing:
             self._dialogue.tick()  # The end of a reveal starts the wait for a nudge.
-        if (saved := core.state.saved_game()) and (latest := standing(saved)) != self._standing:
+        # Most steps only lay a card within a round, which changes no standing.
+        moved = core.state.round != before.round or core.state.team is not before.team or core.state.ledger
+        if moved and (saved := core.state.saved_game()) and (latest := standing(saved)) != self._standing:
             self._standing = latest
             core.emit(latest)
         return answer, self._drain()

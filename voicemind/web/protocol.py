@@ -1,6 +1,7 @@
 """The messages of the socket. The `view` message is `table.view.View`."""
 
-from typing import Annotated, TypeVar
+from functools import cache
+from typing import Annotated, TypeVar, cast
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -20,7 +21,7 @@ class _Head(Struct):
     type: str
 
 
-class _CommandFields(_Head):
+class _CommandFields(Struct):
     """Every field that a command may have."""
 
     round: _Count | None = None
@@ -96,19 +97,28 @@ def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
         return None
 
 
-def _tap(verb: Verb, message: str | bytes) -> Tap | None:
-    """Read the fields that this command takes. Any others are ignored, so that newer clients work."""
-    row, sent = verb.row, decode(message, dict[str, object]) or {}
+@cache
+def _fields_of(verb: Verb) -> type[Struct]:
+    """Return the fields that this command takes. Any others are ignored, so that newer clients work."""
+    row = verb.row
     takes = {"topic": bool(row.topics), "name": row.named, "on": row.switch, "another": row.reported}
     takes |= {"wrong": verb is Verb.CORRECT} | {str(figure): verb is Verb.SET for figure in Figure}
-    own = {key: value for key, value in sent.items() if takes.get(key) or key in ("type", "round", row.number)}
-    try:
-        fields = msgspec.convert(own, _CommandFields)
-    except msgspec.ValidationError:
+    own = [
+        one
+        for one in msgspec.structs.fields(_CommandFields)
+        if takes.get(one.name) or one.name in ("round", row.number)
+    ]
+    others = {one.name: one.default for one in msgspec.structs.fields(_CommandFields) if one not in own}
+    return msgspec.defstruct("Fields", [(one.name, one.type, one.default) for one in own], namespace=others)
+
+
+def _tap(verb: Verb, message: str | bytes) -> Tap | None:
+    row, fields = verb.row, cast("_CommandFields | None", decode(message, _fields_of(verb)))
+    if fields is None:
         return None
     number, topic = getattr(fields, row.number) if row.number else None, fields.topic
     if verb is Verb.SET:  # The one figure that it has is its topic.
-        figures = [(getattr(fields, figure), figure) for figure in Figure if own.get(figure) is not None]
+        figures = [(getattr(fields, figure), figure) for figure in Figure if getattr(fields, figure) is not None]
         number, topic = figures[0] if len(figures) == 1 else (None, None)
     missing = (row.number or row.topics) and number is None and topic is None
     if (missing and not row.optional) or topic not in (None, *row.topics):
@@ -116,7 +126,7 @@ def _tap(verb: Verb, message: str | bytes) -> Tap | None:
     names, by_hand = (fields.name or "",) if row.named else (), verb is Verb.READY and fields.on is True
     on = fields.on is not False
     intent = Intent(verb, number, topic, on, fields.wrong, another=fields.another, by_hand=by_hand, names=names)
-    return Tap(fields.type, intent, fields.round)
+    return Tap(verb.message_type, intent, fields.round)
 
 
 def encode(message: object) -> str:

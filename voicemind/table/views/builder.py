@@ -43,6 +43,7 @@ class Views:
         for seat in state.bench:
             can = _can(for_phone(who, now, seat.phone)) if who.is_here(seat) else ()
             self._views[seat.phone] = replace(watcher, name=seat.name, benched=True, can=can)
+        seated = _can(for_phone(who, now, state.seats[0].phone)) if state.seats and not state.question else None
         for seat in state.seats:
             hand = hand_of(game, seat.id) if game else ()
             self._views[seat.phone] = replace(
@@ -51,7 +52,7 @@ class Views:
                 name=seat.name,
                 hand=tuple(card for card in hand if card not in core.held),  # Only its owner may see that one is held.
                 agreed=game is not None and seat.id in game.agreed,
-                can=_can(for_phone(who, now, seat.phone)),
+                can=seated or _can(for_phone(who, now, seat.phone)),  # Only a question tells the seats apart.
             )
         return self._views
 
