@@ -15,8 +15,8 @@ import click
 
 from voicemind import rules
 from voicemind.commands import Command, Intent, Source, Verb
-from voicemind.table.events import News, Notice, Probe
 from voicemind.table.core import Options
+from voicemind.table.events import News, Notice, Probe
 from voicemind.table.messages import Awake, Join, Message, Welcome
 from voicemind.table.state import State
 from voicemind.table.table import Table

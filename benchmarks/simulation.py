@@ -8,14 +8,14 @@ from statistics import fmean, stdev
 
 from voicemind.commands import Command, Intent, Source, Verb
 from voicemind.rules import HouseRule
+from voicemind.table.core import Options
+from voicemind.table.events import Probe
+from voicemind.table.messages import Awake, Join, Message, Welcome
 from voicemind.table.play.bots import shuriken
 from voicemind.table.play.bots.bot import Bot, Plan
-from voicemind.table.events import Probe
-from voicemind.table.core import Options
-from voicemind.table.messages import Awake, Join, Message, Welcome
+from voicemind.table.questions import Subject
 from voicemind.table.state import State
 from voicemind.table.table import Table
-from voicemind.table.questions import Subject
 from voicemind.table.view import Phase, View
 
 ALONE = 2.0  # Seconds a card for someone who alone holds cards.

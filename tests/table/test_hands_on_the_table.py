@@ -4,9 +4,9 @@ import pytest
 
 from tests.support.table import Party
 from voicemind.commands import Verb
-from voicemind.table.play.focus import BREATH, LONGEST_LINE
 from voicemind.table.events import AwaitingQuiet, Hushed
 from voicemind.table.messages import Quiet
+from voicemind.table.play.focus import BREATH, LONGEST_LINE
 
 
 def lay_hands(party, *names):

@@ -9,9 +9,9 @@ from random import Random
 
 from tests.support.plain_socket import PATIENCE, PlainSocket
 from voicemind import language
+from voicemind.hub.runner import Runner
 from voicemind.language.wording import Wording
 from voicemind.table.core import Options
-from voicemind.hub.runner import Runner
 from voicemind.table.state import State
 from voicemind.table.table import Table
 from voicemind.web.address import Invite
