@@ -34,7 +34,7 @@ def test_the_log_begins_with_versions_and_only_warnings_reach_the_console(tmp_pa
     log.info("The level began.")
     logs.report("The microphone has stopped.")
     first, second, third = read().splitlines()
-    assert "voicemind 0.1.0, Python 3." in first
+    assert "voicemind 0.2.0, Python 3." in first
     assert " vosk 0.3." in first
     assert second.endswith("INFO voicemind.test: The level began.")
     assert third.endswith("WARNING voicemind: The microphone has stopped.")
