@@ -175,6 +175,8 @@ class Tour:
 
     def _real_cards(self):
         self.ana.send("deck", players=3)
+        for screen in (self.phone, self.table):  # The referee's controls are fetched only now.
+            expect(screen.page.locator(".reports .mistake")).to_be_visible()
         yield "real_cards", self.t("referee.deal", count=1)
         self.ana.send("ready")
         self.ana.send("play", card=40)

@@ -81,7 +81,8 @@ def test_the_hub_obeys_none_of_its_own_suggestions(start_party):
             party.hub.says("Look at your card")
         before = ana.sees(phase=phase)
         assert party.lines_after(party.ask_for_help()) == []
-        assert ana.view | {"offer": None} == before | {"offer": None}  # The offer of a lesson lapses meanwhile.
+        lapsed = dict.fromkeys(("offer", "can", "can_say"))  # The offer of a lesson ends, with its yes and no.
+        assert ana.view | lapsed == before | lapsed
 
 
 def test_an_unplugged_microphone_is_announced_and_heard_again(start_party):
