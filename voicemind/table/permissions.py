@@ -44,7 +44,7 @@ def public_facts(phase: Phase, asked: Subject | None, *, real_cards: bool) -> di
 def situation(who: Company, offer: Question | None) -> Situation:
     """Return the situation for a voice."""
     state, game, phase, lesson = who.state, who.state.game, who.state.phase, who.state.lesson
-    offered, entries, turning = offer and offer.subject, state.open_entries().values(), game and game.turning
+    offered, entries = offer and offer.subject, state.open_entries().values()
     crowded = who.crowded_out() and HouseRule.BIG_TABLE not in state.house_rules
     contested = state.under_way and not (lesson or who.deserted)
     facts = public_facts(phase, state.subject, real_cards=bool(who.deck)) | {
@@ -61,8 +61,8 @@ def situation(who: Company, offer: Question | None) -> Situation:
         "nothing_to_undo/no_card": not any(entry.card for entry in entries),
         "no_such_entry": all(entry.struck for entry in entries),
         "face_up": not (game and game.progress.face_down),
-        "turning": turning,
-        "turning/in_play": turning and phase is not Phase.FOCUS,
+        "turning": game and game.turning,
+        "turning/in_play": game and game.turning and phase is not Phase.FOCUS,
         "in_lesson": lesson,
         "in_lesson/not_alone": lesson and not who.alone,
         "no_lesson": not lesson,

@@ -42,7 +42,8 @@ class Table:
 
     def step(self, message: Message | None, now: float) -> tuple[Answer, tuple[Event, ...]]:
         """Apply the message, and then all that has fallen due. With None, only time has passed."""
-        core, before, self._core.now = self._core, self._core.state, now
+        core, before = self._core, self._core.state
+        core.now = now
         self._dialogue.catch_up()
         answer = self._take(message)
         self._settle()

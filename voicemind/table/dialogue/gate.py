@@ -66,8 +66,10 @@ class Dialogue(Part):
         hindrance = obstacle(command.intent.verb, now) or _hindrance(command.intent, now)
         if reason := self._repeat(command, allowed=hindrance is None):
             return Refusal(reason)
-        if reason := hindrance if not late else None if counts_anyway(core, command) else "stale":
-            return self._refuse(command, reason)
+        if late:
+            hindrance = None if counts_anyway(core, command) else "stale"
+        if hindrance:
+            return self._refuse(command, hindrance)
         try:
             self._admit(command, now)
         except Refused as refused:

@@ -58,9 +58,9 @@ class Referee(Part):
         if discarding or (is_below_pile(game, card) and self._repeats.is_amid_mistake(command)):
             self._book.add(Report.DISCARD, card)
             return
-        if game.progress.face_down and not real.turning:
+        if game.progress.face_down and not game.turning:
             raise Refused("turn_over_first")
-        expected = all_ready or real.turning or self._book.rewound_in == core.state.round
+        expected = all_ready or game.turning or self._book.rewound_in == core.state.round
         in_focus = game.stage is Stage.FOCUS and (expected or then.stage is not Stage.PLAYING)
         if in_focus and not is_below_pile(game, card):
             # The card is on the real table already, unless it is overheard talk or a late report from the last level.

@@ -39,7 +39,7 @@ class Book(Part):
         events: list[Event] = [*news, *happened]
         if report is Report.MISTAKE and not any(isinstance(event, rules.Mistake) for event in happened):
             events.insert(0, Notice(News.SAME_MISTAKE))
-        if report is Report.CARD and number and self.real.turning:  # Each mistake is told as it comes to light.
+        if report is Report.CARD and number and before.turning:  # Each mistake is told as it comes to light.
             events[1:1] = filter(None, [shown.out_of_order((*before.level.pile, number))])
         question = core.state.question if game.past == before.past else None  # It ends with its level.
         core.change(ledger=self.ledger.adding(entry), question=question)
