@@ -18,6 +18,7 @@ _TOP = """\
 
 These are the wordings that the hub never has to [guess](talking.md) at. Only they can lay a card, or spend or end
 something: "forty-one" lays a card, and "I had forty-one!" does not. Type them in any case, in digits or words.
+A question mark puts one in doubt: "we lost a life?" costs none.
 [Playing](playing.md) says when each command applies, and [Settings](settings.md) how to add phrases of your own
 under the names in the first column.
 
@@ -42,7 +43,8 @@ def _section(language: Language) -> Iterator[str]:
     for place in ("before", "after"):
         words = ", ".join(data.get("hearing", {}).get(place, []))
         yield f"- May come {place} any phrase: the hub's name (`wake`){words and ', '}{words}."
-    fillers = ", ".join(_shown(filler, language) for filler in data["understanding"]["fillers"])
+    kinds = (data["understanding"].get(kind, ()) for kind in ("fillers", "joints", "requests"))
+    fillers = ", ".join(_shown(filler, language) for filler in chain.from_iterable(kinds))
     yield f"- May come anywhere, except with a card: {fillers}.\n"
     yield "| Moment | Command | Replies |\n|---|---|---|"
     for moment, replies in data["replies"].items():

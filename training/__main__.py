@@ -1,4 +1,4 @@
-"""Trains the detector and the phoneme head, and fits the head's thresholds.
+"""Trains the detector, the phoneme head, the decoder's adapter and the reader, and fits the thresholds.
 
 DATA is a folder of speech, rooms and noise, as training/README.md describes. Each finished piece of work is kept in the
 work folder, so the same command goes on where it was stopped.
@@ -13,33 +13,39 @@ from typing import Any
 import click
 import msgspec
 
-from training import corpus, examples, lexicon, scenes, steps, thresholds, voices
+from training import corpus, dictation, examples, lessons, lexicon, scenes, steps, thresholds, voices
 from training.corpus import Split
 from training.pieces import Sources
-from training.prompts import phrasebook
+from training.prompts import phrasebook, prompts
 from voicemind.cli import options
 from voicemind.errors import Problem
 from voicemind.hearing.models import WHISPERS
-from voicemind.hearing.trained import EAR
+from voicemind.language.understanding.model import ENCODER
+from voicemind.trained import EAR
 
 _SHARD = 1000
 
 
 @dataclass(frozen=True)
 class Amounts:
-    prompts: int  # For each synthetic voice.
+    voices: dict[Split, tuple[str, ...]]
+    prompts: int  # For each synthetic voice, as is the next.
+    sentences: int
     scenes: int
     detector_passes: int
     examples: int
     head_passes: int
+    dictations: int
+    adapter_passes: int
+    lessons: int
+    reader_passes: int
     trials: int
-    voices: dict[Split, tuple[str, ...]]
 
 
 SIZES = {
-    "full": Amounts(1200, 10_000, 20, 80_000, 6, 4000, voices.VOICES_OF),
-    "small": Amounts(1200, 2000, 10, 10_000, 8, 2000, voices.VOICES_OF),
-    "tiny": Amounts(20, 16, 2, 60, 2, 20, dict.fromkeys(voices.VOICES_OF, ("espeak",))),
+    "full": Amounts(voices.VOICES_OF, 1200, 1600, 10_000, 20, 80_000, 6, 30_000, 2, 130_000, 5, 5000),
+    "small": Amounts(voices.VOICES_OF, 1200, 400, 2000, 10, 10_000, 8, 4000, 2, 30_000, 5, 2000),
+    "tiny": Amounts(dict.fromkeys(voices.VOICES_OF, ("espeak",)), 20, 5, 16, 2, 60, 2, 8, 1, 60, 1, 20),
 }
 
 
@@ -68,7 +74,9 @@ def _train(data: Path, work: Path, seed: int, encoder: Path, amounts: Amounts, m
     from training import fitting, networks  # Here, so that the processes that make examples do not load PyTorch.
 
     def sources(split: Split) -> Sources:
-        synthetic = voices.spoken(work, models, seed, amounts.voices[split], amounts.prompts)
+        names, script = amounts.voices[split], partial(dictation.sentences, split)
+        synthetic = voices.spoken(work / "synthetic", models, seed, names, amounts.prompts, prompts)
+        synthetic += voices.spoken(work / "sentences", models, seed, names, amounts.sentences, script)
         return Sources(data, split, tuple(corpus.aligned(data, work, split)), tuple(synthetic))
 
     def made(folder: Path, count: int, make: partial[Any]) -> list[Any]:
@@ -87,6 +95,22 @@ def _train(data: Path, work: Path, seed: int, encoder: Path, amounts: Amounts, m
         heard = made(own / "examples", amounts.examples, partial(examples.examples, training, encoder))
         networks.export(fitting.fit_head(heard, own / "head.pickle", seed, amounts.head_passes), head)
         del heard
+    if not (adapter := ear / "adapter.safetensors").exists():
+        said = made(own / "dictations", amounts.dictations, partial(dictation.dictations, training, encoder))
+        networks.export(
+            fitting.fit_adapter(said, encoder, own / "adapter.pickle", seed, amounts.adapter_passes), adapter
+        )
+        del said
+    if not (reader := ear / "reader.safetensors").exists():
+        known = lessons.lexicon(sentence_encoder := ENCODER.obtain(models, print))
+        taught, unseen = (
+            made(work / f"{split}-lessons", count, partial(lessons.lessons, data, split, sentence_encoder, known))
+            for split, count in ((Split.TRAINING, amounts.lessons), (Split.TUNING, amounts.trials))
+        )
+        (ear / "reader.json").write_bytes(msgspec.json.encode(known) + b"\n")
+        networks.export(
+            fitting.fit_reader(taught, unseen, known, work / "reader.pickle", seed, amounts.reader_passes), reader
+        )
     trials = made(own / "trials", amounts.trials, partial(thresholds.trials, tuning, encoder, ear))
     (ear / "thresholds.json").write_bytes(msgspec.json.format(msgspec.json.encode(thresholds.fit(trials))) + b"\n")
     return ear

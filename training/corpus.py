@@ -64,12 +64,16 @@ def splits(speakers: set[str]) -> dict[str, Split]:
     return _PLACED | {name: _TURNS[turn % len(_TURNS)] for some in by_source.values() for turn, name in enumerate(some)}
 
 
+def manifest(data: Path, split: Split) -> list[dict[str, str]]:
+    with (data / "manifest.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    placed = splits({row["speaker"] for row in rows})
+    return [row for row in rows if placed[row["speaker"]] is split]
+
+
 def aligned(data: Path, work: Path, split: Split) -> list[Path]:
     """Align the split's recordings, and return the files that hold them."""
-    with (data / "manifest.tsv").open(encoding="utf-8") as manifest:
-        rows = list(csv.DictReader(manifest, delimiter="\t"))
-    placed = splits({row["speaker"] for row in rows})
-    rows = [row for row in rows if placed[row["speaker"]] is split]
+    rows = manifest(data, split)
     jobs = {work / "real" / f"{split}-{n}.pickle": partial(_align, data, rows[n::_SHARDS]) for n in range(_SHARDS)}
     return steps.make(f"Aligning {split} speech", jobs)
 

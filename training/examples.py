@@ -38,7 +38,7 @@ def examples(sources: Sources, encoder: Path, seed: int, shard: int, count: int)
         kind = random.random()
         overlap, collision = kind < 0.06, kind < 0.045
         piece = two_voices(random, speech, collision) if overlap else any_piece(random, speech)
-        encoding = encode(whisper(encoder), utterance(random, piece, speech.acoustics))
+        _, encoding = encode(whisper(encoder), utterance(random, piece, speech.acoustics))
         sounds = sounds_of(" ".join(pronunciations()[word] for word in piece.text.split()))
         made.append(
             Example(encoding.astype(np.float16), None if overlap else sounds, collision, piece.text, piece.speaker)

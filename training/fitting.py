@@ -3,38 +3,91 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
 from training import steps
+from training.decoder import AdapterNetwork
+from training.dictation import Dictation
 from training.examples import Example
-from training.networks import DetectorNetwork, HeadNetwork
+from training.lessons import Lesson
+from training.networks import DetectorNetwork, HeadNetwork, ReaderNetwork
 from training.scenes import Scene
 from training.steps import Random
+from voicemind.hearing.whisper.vocabulary import Vocabulary
+from voicemind.language.understanding.reader import Lexicon
 
 _HEAD_BATCH = 48
+_ADAPTER_BATCH = 32
+_READER_BATCH = 96
 _DETECTOR_BATCH = 16
 _WARM_UP = 0.05
 
+T = TypeVar("T", Example, Dictation, Lesson)
 Losses = Callable[[Random], Iterator[tuple[Tensor, float]]]  # One pass: each batch's loss, and the share that is done.
 
 
 def fit_head(examples: Sequence[Example], checkpoint: Path, seed: int, passes: int) -> HeadNetwork:
     torch.manual_seed(seed)
     network = HeadNetwork(examples[0].encoding.shape[1])
-    lengths = np.array([len(example.encoding) for example in examples])
 
     def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
-        # Examples of about one length share a batch, which wastes little on padding.
-        order = np.argsort(lengths * random.uniform(0.9, 1.1, len(lengths)))
-        batches = np.array_split(order, max(1, len(order) // _HEAD_BATCH))
-        for done, index in enumerate(random.permutation(len(batches))):
-            yield _head_loss(network, [examples[one] for one in batches[index]], random), done / len(batches)
+        for batch, done in _batches(examples, _HEAD_BATCH, random):
+            yield _head_loss(network, batch, random), done
 
     _fit(network, losses, checkpoint, seed, passes, rate=2e-3)
+    return network
+
+
+def fit_adapter(dictations: Sequence[Dictation], model: Path, checkpoint: Path, seed: int, passes: int) -> nn.Module:
+    torch.manual_seed(seed)
+    network, vocabulary = AdapterNetwork(model), Vocabulary(model)
+    start = [vocabulary.special["startoftranscript"], vocabulary.special["notimestamps"]]
+
+    def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
+        for batch, done in _batches(dictations, _ADAPTER_BATCH, random):
+            tokens, written = _padded([np.array(start + one.tokens) for one in batch])
+            frames, heard = _padded([one.encoding for one in batch])
+            heard[:, 1:] &= torch.rand(heard[:, 1:].shape) > 0.1  # So that no clip can be learned by heart.
+            states = network(tokens, written, frames.float(), heard)[written.nonzero()[:, 1] > 0]
+            yield (
+                network.loss(states, torch.tensor([one for its in batch for one in (*its.tokens, vocabulary.end)])),
+                done,
+            )
+
+    _fit(network, losses, checkpoint, seed, passes, rate=1.5e-3)
+    return network
+
+
+def fit_reader(
+    lessons: Sequence[Lesson], unseen: Sequence[Lesson], lexicon: Lexicon, checkpoint: Path, seed: int, passes: int
+) -> ReaderNetwork:
+    """Fit the reader, and then scale its scores so that its probabilities come true on the `unseen` sentences."""
+    torch.manual_seed(seed)
+    network = ReaderNetwork(lexicon)
+
+    def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
+        for batch, done in _batches(lessons, _READER_BATCH, random):
+            yield _reader_loss(*_read(network, batch)), done
+
+    _fit(network, losses, checkpoint, seed, passes, rate=3e-3)
+    with torch.no_grad():
+        read = [_read(network, batch) for batch, _ in _batches(unseen, _READER_BATCH, steps.chance(seed))]
+        scores, priors, wishes = map(torch.cat, zip(*read, strict=True))
+        scale = min(
+            np.linspace(0.4, 1.2, 33).tolist(), key=lambda one: float(_reader_loss(one * scores, priors, wishes))
+        )
+        for parameter in (*network.leave.parameters(), *network.alone.parameters()):
+            parameter.mul_(scale)
+    right = ((scale * scores + priors).argmax(2) == wishes).all(1).float().mean()
+    print(
+        f"The reader's likeliest reading is right for {right:.1%} of the tuning sentences, at a scale of {scale:.2f}."
+    )
     return network
 
 
@@ -54,8 +107,36 @@ def fit_detector(scenes: Sequence[Scene], checkpoint: Path, seed: int, passes: i
     return network
 
 
+def _batches(examples: Sequence[T], size: int, random: Random) -> Iterator[tuple[list[T], float]]:
+    """Yield each batch and the share that is done. Examples of about one length share one, to waste little padding."""
+    order = np.argsort([len(one.encoding) for one in examples] * random.uniform(0.9, 1.1, len(examples)))
+    batches = np.array_split(order, max(1, len(order) // size))
+    for done, index in enumerate(random.permutation(len(batches))):
+        yield [examples[one] for one in batches[index]], done / len(batches)
+
+
+def _padded(rows: Sequence[NDArray[Any]]) -> tuple[Tensor, Tensor]:
+    """Return the sequences at one length, and which of their steps are no padding."""
+    padded = nn.utils.rnn.pad_sequence([torch.from_numpy(row) for row in rows], batch_first=True)
+    return padded, torch.arange(padded.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
+
+
+def _read(network: ReaderNetwork, batch: Sequence[Lesson]) -> tuple[Tensor, Tensor, Tensor]:
+    (states, present), (rows, _) = _padded([one.encoding for one in batch]), _padded([one.rows for one in batch])
+    priors = torch.from_numpy(np.stack([one.prior for one in batch]))
+    return (
+        network(states.float(), rows, present[:, :, None]),
+        priors[:, None],
+        torch.tensor([one.wishes for one in batch]),
+    )
+
+
+def _reader_loss(scores: Tensor, priors: Tensor, wishes: Tensor) -> Tensor:
+    return functional.cross_entropy((scores + priors).flatten(0, 1), wishes.flatten())
+
+
 def _head_loss(network: HeadNetwork, batch: Sequence[Example], random: Random) -> Tensor:
-    encodings = nn.utils.rnn.pad_sequence([torch.from_numpy(one.encoding) for one in batch], batch_first=True)
+    encodings, _ = _padded([one.encoding for one in batch])
     lengths = torch.tensor([len(one.encoding) // 2 for one in batch])
     for row, length in enumerate(lengths):  # A moment is hidden, as a clatter would hide it.
         start = random.integers(2 * int(length))

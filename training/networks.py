@@ -1,4 +1,4 @@
-"""Defines the two networks in PyTorch. The hub runs them with NumPy, from the weights that `export` writes."""
+"""Defines the networks in PyTorch. The hub runs them with NumPy, from the weights that `export` writes."""
 
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from torch.nn import functional
 
 from voicemind.hearing.detector import FEATURES
 from voicemind.hearing.phonemes.dictionary import PHONEMES
-from voicemind.hearing.trained import FORMAT
+from voicemind.language.understanding.reader import Lexicon
+from voicemind.trained import FORMAT
 
 
 class _Block(nn.Module):
@@ -43,6 +44,30 @@ class HeadNetwork(nn.Module):
             x = block(x * present)
         scores = self.leave(functional.layer_norm(x, x.shape[2:]))
         return scores[:, :, :-1].log_softmax(2), (scores[:, :, -1:] * present).sum((1, 2)) / present.sum((1, 2))
+
+
+class ReaderNetwork(nn.Module):
+    def __init__(self, lexicon: Lexicon, inputs: int = 384, width: int = 176) -> None:
+        super().__init__()
+        self.enter = nn.Linear(inputs, width)
+        self.pieces = nn.Embedding(len(lexicon.pieces) + 1, width)
+        self.blocks = nn.ModuleList(_Block(width) for _ in range(3))
+        self.attend = nn.Linear(width, 2)
+        self.leave = nn.Linear(width + inputs, len(lexicon.meanings) + 1)
+        self.alone = nn.Linear(width, 1)
+        nn.init.normal_(self.pieces.weight, std=0.05)
+
+    def forward(self, states: Tensor, rows: Tensor, present: Tensor) -> Tensor:
+        """Return the scores of a first and a second wish. `present` is 0 for padding."""
+        states = _dropped(states, 0.2 * self.training)
+        x = self.enter(states) + self.pieces(rows * (torch.rand(rows.shape) >= 0.2 * self.training))
+        for block in self.blocks:
+            x = block(x * present)
+        x = _dropped(functional.layer_norm(x, x.shape[2:]), 0.15 * self.training)
+        shares = self.attend(x).masked_fill(~present, -torch.inf).softmax(1)
+        scores: Tensor = self.leave(shares.transpose(1, 2) @ torch.cat([x, states], 2))
+        scores[:, 1, :1] = self.alone(x.masked_fill(~present, -torch.inf).amax(1))
+        return scores
 
 
 class DetectorNetwork(nn.Module):

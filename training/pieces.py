@@ -82,6 +82,7 @@ class Speech:
         self._synthetic: dict[Saying, list[Piece]] = defaultdict(list)
         for saying, piece in (one for file in sources.synthetic for one in steps.load(file)):
             self._synthetic[saying].append(piece)
+        self.voices = {piece.speaker for pieces in self._synthetic.values() for piece in pieces}
         self.spans: dict[Saying, dict[str, list[Span]]] = {saying: defaultdict(list) for saying in Saying}
         for saying, span in (found for recording in self.recordings for found in _short_spans(recording)):
             self.spans[saying][span.text].append(span)

@@ -1,8 +1,10 @@
 """Chooses what the synthetic voices say: calls, commands, and talk that is easily taken for one of those."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import StrEnum
 from functools import cache
+from itertools import cycle, islice
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -18,12 +20,14 @@ class Saying(StrEnum):
     CALL = "call"
     COMMAND = "command"
     TALK = "talk"
+    SENTENCE = "sentence"  # Anything that a table says, which only the adapter learns from.
 
 
 _AROUND_A_NUMBER = (
     "i had {}", "i have {}", "who had {}", "it was {}", "not {}", "about {}", "was it {}", "{} more", "{} times",
     "{} minutes", "{} of them", "{} is mine", "only {}", "{} already", "like {}", "{} again", "{} cards", "after {}",
 )  # fmt: skip
+_TURNS = (Saying.CALL,) * 4 + (Saying.COMMAND,) * 3 + (Saying.TALK,) * 3
 _MAIN_VERBS = (Verb.START, Verb.READY, Verb.REFOCUS, Verb.SHURIKEN, Verb.YES, Verb.NO, Verb.UNDO, Verb.STATUS)
 
 
@@ -32,7 +36,12 @@ def phrasebook() -> Phrasebook:
     return Phrasebook(language.load("en"))
 
 
-def prompt(random: Random, saying: Saying) -> str:
+def prompts(random: Random, count: int) -> Iterator[tuple[Saying, str]]:
+    for saying in islice(cycle(_TURNS), count):
+        yield saying, _prompt(random, saying)
+
+
+def _prompt(random: Random, saying: Saying) -> str:
     """Return a text in lower case, whose words are all in the dictionary."""
     if saying is Saying.TALK:
         while phrasebook().parse(text := _talk(random), sound_alikes=True):

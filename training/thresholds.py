@@ -7,18 +7,21 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 from scipy import optimize, special
 
 from training import steps
-from training.examples import any_piece, two_voices, utterance, whisper
+from training.dictation import any_speech
+from training.examples import any_piece, two_voices, utterance
 from training.pieces import Sources, speech_of
 from training.prompts import phrasebook
 from voicemind.hearing.context import ANY_MOMENT
 from voicemind.hearing.phonemes.evidence import Evidence, Witnesses
-from voicemind.hearing.phonemes.verdict import Thresholds, Weights, verdict, whether_terms, which_terms
+from voicemind.hearing.phonemes.verdict import Thresholds, Weights, trust_terms, verdict, whether_terms, which_terms
 from voicemind.hearing.recognizer import Meaning, gist
+from voicemind.hearing.whisper.model import WhisperModel
 
-_PLAIN = 0.995  # The head's probability above which the decoder is not worth its time.
+_NEARLY_RIGHT = 0.25  # The share of its letters in which a transcript may be wrong, and still mean what was said.
 _COST_OF_WRONG = 2.5  # A wrong command is as bad as this many that must be said again.
 _HOPELESS = 0.1
 _STEPS = np.geomspace(0.2, 20, 61).round(2).tolist()
@@ -34,21 +37,20 @@ class Trial:
     said: Meaning
     collision: bool
     alone: Evidence
-    together: Evidence | None
+    together: Evidence
     text: str
     speaker: str
 
 
 def trials(sources: Sources, encoder: Path, ear: Path, seed: int, shard: int, count: int) -> list[Trial]:
     random, speech, made = steps.chance(seed, "trials", shard), speech_of(sources), []
-    witnesses = Witnesses(whisper(encoder), ear, phrasebook())
+    witnesses = Witnesses(WhisperModel(encoder, "en", ear / "adapter.safetensors"), ear, phrasebook())
     for _ in range(count):
-        collision = random.random() < 0.04
-        piece = two_voices(random, speech, calls=True) if collision else any_piece(random, speech)
-        sound = utterance(random, piece, speech.acoustics)
-        alone = witnesses.ask_head(sound)
-        plain = collision or max(one.head for one in alone.commands) > _PLAIN
-        together = None if plain else witnesses.ask_decoder(sound, alone)
+        kind = random.random()
+        collision = kind < 0.04
+        draw = any_piece if kind < 0.75 else any_speech
+        piece = two_voices(random, speech, calls=True) if collision else draw(random, speech)
+        alone, together = witnesses.evidence(utterance(random, piece, speech.acoustics))
         said = gist(phrasebook().parse_transcript(piece.text))
         made.append(Trial(said, collision, alone, together, piece.text, piece.speaker))
     return made
@@ -62,7 +64,8 @@ def fit(every: Sequence[Trial]) -> Thresholds:
     found = Thresholds(
         version=1,
         alone=weights([(trial.said, trial.alone) for trial in single]),
-        together=weights([(trial.said, trial.together) for trial in single if trial.together]),
+        together=weights([(trial.said, trial.together) for trial in single]),
+        trust=_trust(single),
         cost_of_wrong=_COST_OF_WRONG,
         cost_of_stray=1.0,
         sure=3.0,
@@ -91,7 +94,7 @@ def fit(every: Sequence[Trial]) -> Thresholds:
 
 def _heard(trial: Trial, thresholds: Thresholds) -> Meaning:
     reading = verdict(trial.alone, ANY_MOMENT, thresholds)
-    if reading is None and trial.together:
+    if reading is None:
         reading = verdict(trial.together, ANY_MOMENT, thresholds)
     return gist(reading.intents) if reading else ()
 
@@ -111,6 +114,18 @@ def weights(cases: Sequence[tuple[Meaning, Evidence]]) -> Weights:
     which = _likeliest(listed, which_terms(cases[0][1]).shape[1])
     rows = [whether_terms(one, one.commands[(which_terms(one) @ which).argmax()]) for _, one in cases]
     return Weights(which, _likeliest(list(zip(rows, is_talk, strict=True)), rows[0].shape[1]))
+
+
+def _trust(every: Sequence[Trial]) -> tuple[float, ...]:
+    """Return the weights that best tell whether the decoder wrote what was said, among words that are no phrase."""
+    cases = []
+    for trial in every:
+        if (said := trial.together.transcript) and said.text and not trial.said:
+            letters = ("".join(phrasebook().words(text)) for text in (said.text, trial.text))
+            cases.append(
+                (trust_terms(trial.together, said), int(Levenshtein.normalized_distance(*letters) > _NEARLY_RIGHT))
+            )
+    return _likeliest(cases, cases[0][0].shape[1])
 
 
 def _likeliest(choices: Sequence[tuple[NDArray[np.float64], int]], terms: int) -> tuple[float, ...]:

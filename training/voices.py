@@ -6,7 +6,7 @@ Piper's `cori` and Flite's `awb` and `kal16` are left out on purpose. They serve
 import io
 import json
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ import soxr
 
 from training import steps
 from training.corpus import Split
-from training.prompts import Saying, prompt
+from training.prompts import Saying
 from training.steps import Random, pick
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.speaking.voices.piper import VOICES, PiperVoice
@@ -48,9 +48,9 @@ _PIPER = VOICES | {
 _ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-us-nyc", "en-gb-x-gbclan")
 _VARIANTS = ("", "", "+m1", "+m2", "+m3", "+m4", "+m7", "+f1", "+f2", "+f3", "+f4", "+klatt", "+klatt2")
 _SHURIKEN = ("shuriken", "shuriken", "shoorikken", "shurriken", "shooreeken", "shurikun")
-_SAYINGS = (Saying.CALL,) * 4 + (Saying.COMMAND,) * 3 + (Saying.TALK,) * 3
 
 Voice = Callable[[Random, str], tuple[Samples, int]]
+Script = Callable[[Random, int], Iterable[tuple[Saying, str]]]
 
 
 @dataclass(frozen=True)
@@ -62,25 +62,24 @@ class Piece:
     samples: Samples
 
 
-def spoken(work: Path, models: Path, seed: int, voices: tuple[str, ...], count: int) -> list[Path]:
-    """Have each voice say so many prompts, and return the files that hold them."""
-    jobs = {work / "synthetic" / f"{name}.pickle": partial(_speak, name, models, seed, count) for name in voices}
-    return steps.make("Synthesising", jobs)
+def spoken(folder: Path, models: Path, seed: int, voices: Iterable[str], count: int, script: Script) -> list[Path]:
+    """Have each voice say so many texts of the script, and return the files that hold them."""
+    jobs = {folder / f"{name}.pickle": partial(_speak, name, models, seed, count, script) for name in voices}
+    return steps.make(f"Synthesising {folder.name}", jobs)
 
 
 def synthetic_voice(name: str, models: Path, seed: int) -> Voice:
     return _piper(name, models, seed) if name in _PIPER else _espeak if name == "espeak" else partial(_flite, name)
 
 
-def _speak(name: str, models: Path, seed: int, count: int) -> list[tuple[Saying, Piece]]:
+def _speak(name: str, models: Path, seed: int, count: int, script: Script) -> list[tuple[Saying, Piece]]:
     random = steps.chance(seed, name)
     voice = synthetic_voice(name, models, seed)
     pieces = []
-    for index in range(count):
-        text = prompt(random, saying := _SAYINGS[index % len(_SAYINGS)])
-        written = text.replace("shuriken", pick(random, _SHURIKEN)).capitalize() + pick(
-            random, (".", ".", "!", "?", ",")
-        )
+    for saying, text in script(random, count):
+        written = text.replace("shuriken", pick(random, _SHURIKEN)).capitalize()
+        if not text.endswith("?"):
+            written += pick(random, (".", ".", ".", "!") if saying is Saying.SENTENCE else (".", ".", "!", "?", ","))
         samples, rate = voice(random, written)
         sounding = np.flatnonzero(np.abs(samples) > 0.01 * np.abs(samples).max())
         samples = samples[max(0, sounding[0] - rate // 100) : sounding[-1] + rate // 50]
@@ -120,7 +119,7 @@ def _piper(name: str, models: Path, seed: int) -> Voice:
 
     def voice(random: Random, text: str) -> tuple[Samples, int]:
         pace, noise, rhythm = random.uniform((0.9, 0.3, 0.3), (1.4, 0.8, 0.9))
-        [sentence] = engine.synthesize(text, piper.SynthesisConfig(None, pace, noise, rhythm))
-        return sentence.audio_float_array, sentence.sample_rate
+        parts = engine.synthesize(text, piper.SynthesisConfig(None, pace, noise, rhythm))
+        return np.concatenate([part.audio_float_array for part in parts]), config.sample_rate
 
     return voice

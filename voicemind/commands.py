@@ -22,6 +22,7 @@ class Fact(StrEnum):
     NOT_READY = "not_ready"
     CARDS_LEFT = "cards_left"
     HAPPENED = "happened"
+    SETUP = "setup"  # Who is playing, and under which house rules.
 
 
 class Rule(StrEnum):

@@ -29,7 +29,7 @@ from voicemind.rules.progress import CARDS
 
 _BELOW = 15  # dB.
 _TOO_SOON = 0.15  # The share of calls that are not the lowest card held.
-_SPLICED, _STRAYS, _SENTENCES, _PAIRS = 80, 200, 80, 40
+_SPLICED, _STRAYS, _SENTENCES, _PAIRS = 80, 200, 240, 40
 _APART = 0.35  # Seconds between the beginnings of two calls that overlap.
 _PHASES = {Verb.YES: "asking", Verb.NO: "asking", Verb.START: "lobby", Verb.READY: "focus"}
 

@@ -8,20 +8,26 @@ from tests.hearing.tones import ToneRecognizer, detect, word
 from tests.support.speech import scene, silence
 from voicemind.commands import Certainty, Heard, Intent, SpeechBegan, Verb
 from voicemind.hearing import listener as listening
+from voicemind.hearing.context import ANY_MOMENT, Context
+from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.listener import Listener, listen_to
+from voicemind.hearing.utterances import Cutter
+from voicemind.table.view import Phase
+
+PHONES, REAL_CARDS = (Context(Phase.PLAYING, top=30, real_cards=real) for real in (False, True))
 
 
 def card(number):
     return Intent(Verb.CARD, number)
 
 
-def hear(*parts):
+def hear(*parts, context=ANY_MOMENT):
     sound = scene(1.0, *(word(part) if isinstance(part, str) else part for part in parts), 1.0)
-    return list(listen_to([sound], ToneRecognizer(), detect))
+    return list(listen_to([sound], ToneRecognizer(), detect, context))
 
 
-def intents(*parts):
-    return [intent for heard in hear(*parts) for intent in heard.intents]
+def intents(*parts, context=ANY_MOMENT):
+    return [intent for heard in hear(*parts, context=context) for intent in heard.intents]
 
 
 def test_a_call_counts_from_when_it_began():
@@ -34,6 +40,62 @@ def test_forty_then_two_is_one_card_that_counts_from_the_forty(pause):
     first, *rest = hear("forty", pause, "two")
     assert (first.began, first.intents) == (pytest.approx(1.0, abs=0.04), (card(42),))
     assert not any(heard.intents or heard.doubtful for heard in rest)
+
+
+@pytest.mark.parametrize(
+    ("text", "top", "lands"), [("forty", 30, True), ("forty", 41, False), ("two", 0, True), ("two", 5, False)]
+)
+def test_a_ten_or_a_digit_waits_less_if_it_is_above_the_pile(text, top, lands):
+    sent = []
+    interpreter = Interpreter(ToneRecognizer().recognize, sent.append, lambda: Context(Phase.PLAYING, top=top))
+    for cut in Cutter(detect).feed(scene(1.0, word(text), 0.44), 0.0):
+        interpreter.take(cut)
+    assert bool(sent) == lands
+
+
+def test_units_that_come_after_the_ten_has_landed_put_it_right():
+    assert intents("forty", 0.3, "two", context=REAL_CARDS) == [card(42)]
+    assert intents("forty", 0.6, "two", context=REAL_CARDS) == [card(40), Intent(Verb.CORRECT, 42, wrong=40)]
+    assert intents("forty", 0.6, "two", context=PHONES) == [card(40), card(42)]
+
+
+@pytest.mark.parametrize("pause", [0.3, 0.7, 1.2])
+def test_a_call_that_its_speaker_corrects_is_replaced(pause):
+    assert intents("forty-one", pause, "I mean", pause, "forty-two") == [card(41), Intent(Verb.CORRECT, 42)]
+
+
+def test_a_word_between_two_calls_does_not_lose_the_second():
+    assert intents("forty-one", 0.7, "blah", 1.0, "forty-two") == [card(41), card(42)]
+
+
+def test_no_one_corrects_nothing_even_with_a_pause():
+    assert intents("no", 0.4, "one") == []
+
+
+def test_a_command_that_is_taken_back_in_the_same_breath_leaves_only_the_stop():
+    assert intents("level", 0.05, "complete", 0.24, "stop") == [Intent(Verb.REFOCUS)]
+
+
+def test_a_command_that_ends_a_sentence_is_part_of_it():
+    assert intents("blah", 0.24, "level", 0.05, "complete") == []
+    assert intents("blah", 0.45, "level", 0.05, "complete") == [Intent(Verb.LEVEL_COMPLETE)]
+
+
+def test_ten_seconds_of_speech_are_read_whole():
+    tones = ToneRecognizer()
+    list(listen_to([scene(1.0, word("voicemind"), word("blah", 9.2), word("stop"), 1.0)], tones, detect))
+    assert tones.read == ["voicemind blah stop"]
+
+
+def test_a_sentence_with_the_hubs_name_keeps_it_through_its_pauses():
+    def named(reading, _context):
+        return replace(reading, addressed="voicemind" in reading.text)
+
+    tones = ToneRecognizer()
+    sound = scene(1.0, word("voicemind"), word("blah", 3), 0.4, word("mumble", 3), 0.4, word("stop"), 1.0)
+    heard = list(listen_to([sound], tones, detect, understand=named))
+    assert tones.read[-1] == "voicemind blah mumble stop"
+    assert [one.addressed for one in heard] == [True, False, False]
 
 
 def test_forty_lands_once_no_units_follow():

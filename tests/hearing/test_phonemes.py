@@ -17,11 +17,11 @@ from voicemind.hearing.phonemes.evidence import Candidate, Evidence
 from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
 from voicemind.hearing.phonemes.scores import PhraseTree
 from voicemind.hearing.phonemes.verdict import Thresholds, verdict
-from voicemind.hearing.trained import EAR
 from voicemind.hearing.whisper.model import WhisperModel
 from voicemind.language.phrases import Phrasebook
 from voicemind.table.questions import Subject
 from voicemind.table.view import Phase
+from voicemind.trained import EAR
 
 ENGLISH = Phrasebook(language.load("en"))
 EARLY = Context(Phase.PLAYING, top=12, cards_left=20)
@@ -31,8 +31,8 @@ def card(number):
     return Intent(Verb.CARD, number)
 
 
-def test_the_model_is_under_five_megabytes_and_has_its_card():
-    assert sum(file.stat().st_size for file in EAR.iterdir()) < 5_000_000
+def test_the_model_is_under_ten_megabytes_and_has_its_card():
+    assert sum(file.stat().st_size for file in EAR.iterdir()) < 10_000_000
     assert ENGLISH.language.data["hearing"]["whisper"] in (EAR / "README.md").read_text("utf-8")
 
 
@@ -68,7 +68,7 @@ def judged(context, named=0.0, collision=-9.0, **heads):
     commands = tuple(Candidate(ENGLISH.parse(text), text, len(text) - 2, p, p) for text, p in heads.items())
     rest = 1 - sum(heads.values())
     talk = Candidate((), "talk", 3, rest, rest)
-    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, (), talk)
+    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, talk, talk)
     return verdict(evidence, context, Thresholds.read(EAR))
 
 
@@ -109,7 +109,7 @@ def test_two_calls_that_may_have_hidden_a_word_of_each_other_lay_nothing():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("file", ["head.safetensors", "dictionary.xz", "thresholds.json"])
+@pytest.mark.parametrize("file", ["head.safetensors", "adapter.safetensors", "dictionary.xz", "thresholds.json"])
 def test_a_damaged_file_of_the_model_is_named_with_its_cure(tmp_path, file):
     shutil.copytree(EAR, tmp_path / "ear")
     (tmp_path / "ear" / file).write_bytes(b"nonsense")

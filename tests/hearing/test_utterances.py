@@ -49,7 +49,7 @@ def test_a_click_is_not_speech():
 def test_long_talk_ends_early_and_is_not_to_be_read():
     [talk] = utterances(cut(scene(1.0, word("blah", 30), 1.0)))
     assert not talk.whole
-    assert talk.ended < 106
+    assert talk.ended < 112
 
 
 def test_a_louder_voice_is_cut_out_of_talk_that_never_pauses():
@@ -127,7 +127,7 @@ def test_the_real_detector_cuts_a_call_whole_and_promptly_out_of_a_crowd_or_a_te
     sound = noise * (call.std() / noise.std() / 10**0.75)
     sound[96_000 : 96_000 + len(call)] += call
     ends = 106 + len(call) / 16_000
-    [one] = [one for one in utterances(cut(sound[: round((ends - 99.4) * 16_000)], None)) if one.ended > 106.1]
+    [one] = [one for one in utterances(cut(sound[: round((ends - 99.4) * 16_000)], None)) if one.began > 105.5]
     assert one.whole
     assert one.began == pytest.approx(106, abs=0.25)
     assert one.began + len(one.speech) / 16_000 - 0.34 >= ends  # The sound holds the last consonant.

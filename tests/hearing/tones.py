@@ -26,7 +26,7 @@ WORDS = [
     "I play",
     "mumble",
 ]
-WORDS += ["exactly", "level", "complete", "voicemind"]
+WORDS += ["exactly", "level", "complete", "voicemind", "I mean"]
 PHRASEBOOK = Phrasebook(language.load("en"))
 _STEP = 8  # Frequency bins between words.
 

@@ -1,4 +1,4 @@
-"""What the sentence encoder adds. How often it is right is for `benchmarks.understanding`."""
+"""What the trained reader adds. How often it is right is for `benchmarks.understanding`."""
 
 import shutil
 
@@ -7,17 +7,15 @@ import pytest
 from tests.support.speech import MODELS
 from tests.support.table import Party
 from tests.support.talk import Talk, comprehension
-from voicemind import language
 from voicemind.commands import Certainty, Intent, Verb
 from voicemind.errors import Problem
 from voicemind.hearing.context import Context
 from voicemind.hearing.recognizer import Reading
-from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.loading import load_examples
-from voicemind.language.understanding.model import ENCODER, cache_file
-from voicemind.language.understanding.reader import Clarity
+from voicemind.language.understanding.model import ENCODER
+from voicemind.language.understanding.reader import Reader
 from voicemind.table.questions import Subject
 from voicemind.table.view import Phase
+from voicemind.trained import EAR
 
 pytestmark = pytest.mark.slow
 
@@ -51,17 +49,20 @@ def test_a_sentence_is_understood_with_any_fillers(frame, text, context, intent)
 
 
 @pytest.mark.parametrize(
-    ("text", "names", "asks_first"),
+    ("text", "names"),
     [
-        ("Bo has gone home so carry on", ("Bo",), False),
-        ("we'll manage without Ana and Bo", ("Ana", "Bo"), False),
-        ("just continue without her", (), False),
-        ("Zed's phone died, play without him", (), True),
+        ("Bo has gone home so carry on", ("Bo",)),
+        ("we'll manage without Ana and Bo", ("Ana", "Bo")),
+        ("just continue without her", ()),
     ],
 )
-def test_a_guess_at_going_on_keeps_its_names_and_is_unsure_of_a_strangers(text, names, asks_first):
+def test_a_guess_at_going_on_keeps_its_names(text, names):
     [got] = understood(text, FOCUS)
-    assert (got, got.unconfirmed) == (Intent(Verb.GO_ON, names=names), asks_first)
+    assert (got, got.unconfirmed) == (Intent(Verb.GO_ON, names=names), False)
+
+
+def test_a_guess_at_going_on_without_a_stranger_is_only_asked_about():
+    assert all(one.unconfirmed for one in understood("Zed's phone died, play without him", FOCUS))
 
 
 @pytest.mark.parametrize("text", ["go on without Zed", "let's play without Will", "Zed has gone home, carry on"])
@@ -83,18 +84,19 @@ def test_an_everyday_word_is_not_taken_for_a_name_that_sounds_like_it():
 
 
 @pytest.mark.parametrize(
-    ("text", "clarity", "certainty"),
+    ("text", "trust", "certainty"),
     [
-        ("bear with us", Clarity.FAIR, Certainty.SURE),
-        ("bear with us", Clarity.FAINT, None),
-        ("voice mind bear with us", Clarity.FAINT, Certainty.SURE),
-        ("halt", Clarity.CLEAR, None),
-        ("go on then", Clarity.CLEAR, Certainty.LISTED),
-        ("go on then", Clarity.FAINT, Certainty.SURE),
+        ("bear with us", 0.95, Certainty.SURE),
+        ("bear with us", 0.55, Certainty.LIKELY),
+        ("bear with us", 0.2, None),
+        ("voice mind bear with us", 0.6, Certainty.SURE),
+        ("halt", 0.99, None),
+        ("go on then", 0.95, Certainty.LISTED),
+        ("go on then", 0.3, Certainty.SURE),
     ],
 )
-def test_speech_is_trusted_only_as_far_as_its_words_are_clear(text, clarity, certainty):
-    reading = comprehension(encoder=True).spoken(Reading(text=text, clarity=clarity), VOTE)
+def test_speech_counts_only_as_far_as_its_words_are_trusted(text, trust, certainty):
+    reading = comprehension(encoder=True).spoken(Reading(text=text, trust=trust), VOTE if "go on" in text else PLAYING)
     assert [intent.certainty for intent in reading.intents] == ([certainty] if certainty else [])
 
 
@@ -127,15 +129,17 @@ def test_talk_any_script_and_any_length_give_nothing(text, context):
     assert understood(text, context) == ()
 
 
-def test_a_damaged_cache_is_made_again_and_a_damaged_encoder_is_named(tmp_path):
-    english = language.load()
-    few = {"start": ["let's have a game"], "refocus": ["bear with us"], "talk": ["pass the salt"]}
-    book = Phrasebook(language.Language("en", {**english.data, "examples": few}))
-    folder = shutil.copytree(ENCODER.obtain(MODELS, print), tmp_path / ENCODER.name)
-    cache_file(folder, book.language).write_bytes(b"half")
-    first, again = (load_examples(folder, book).scores(["bear", "with", "me"]) for _ in range(2))
-    assert (max(first, key=first.get), again) == ("refocus", first)
-    assert list(folder.glob("examples-*")) == [cache_file(folder, book.language)]
-    (folder / "onnx" / "model_quantized.onnx").write_bytes(b"half")
-    with pytest.raises(Problem, match=r"is damaged\. `voicemind models remove all-MiniLM-L6-v2`"):
-        load_examples(folder, book)
+@pytest.mark.parametrize(
+    ("file", "cure"),
+    [
+        ("all-MiniLM-L6-v2/onnx/model_quantized.onnx", "`voicemind models remove all-MiniLM-L6-v2`"),
+        ("all-MiniLM-L6-v2/vocab.txt", "`voicemind models remove all-MiniLM-L6-v2`"),
+        ("ear/reader.json", "Install voicemind again"),
+        ("ear/reader.safetensors", "Install voicemind again"),
+    ],
+)
+def test_a_damaged_encoder_or_reader_is_named_with_its_cure(tmp_path, file, cure):
+    folders = [shutil.copytree(folder, tmp_path / folder.name) for folder in (ENCODER.obtain(MODELS, print), EAR)]
+    (tmp_path / file).write_bytes(b"half")
+    with pytest.raises(Problem, match=cure):
+        Reader(*folders)

@@ -13,7 +13,7 @@ from voicemind.speaking.pronunciation import Pronouncer
 
 # How a language is heard and pronounced is its own affair.
 OWN_SECTIONS = {"phrases", "phrase_rules", "hearing", "number_words", "sound_alikes", "vosk", "voice", "code"}
-OWN_SECTIONS |= {"understanding", "replies", "examples", "corrections"}
+OWN_SECTIONS |= {"understanding", "replies", "corrections"}
 OTHERS = [code for code in language.codes() if code != "en"]
 
 

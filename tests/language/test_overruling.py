@@ -8,7 +8,7 @@ from voicemind import language
 from voicemind.commands import Intent, Verb
 from voicemind.language.meanings import name_of
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.reader import Occasion, Reader
+from voicemind.language.understanding.wishes import Occasion, Wishes
 
 BOOKS = {code: Phrasebook(language.load(code)) for code in language.codes()}
 REAL_CARDS = Occasion(replies=("playing", "real_cards"))
@@ -17,12 +17,12 @@ PHONES = Occasion(set(Verb) - {Verb.SET}, ("focus",), names=("Ana", "Cy", "Dee",
 
 @cache
 def reader(code):
-    return Reader(BOOKS[code])
+    return Wishes(BOOKS[code])
 
 
 def read(text, occasion=REAL_CARDS):
     code = "en" if text.isascii() else "ko"
-    return reader(code).read(text, BOOKS[code].parse(text), occasion, lambda: None).intents
+    return reader(code).find(text, BOOKS[code].parse(text), occasion, lambda: None).intents
 
 
 def correction(wrong, card):
@@ -75,25 +75,25 @@ def test_any_card_may_be_corrected_to_any_other(frame):
 
 
 @pytest.mark.parametrize(
-    ("text", "denied"),
+    "text",
     [
-        ("not sixteen", 16),
-        ("No, not 16!", 16),
-        ("it wasn't sixty one", 61),
-        ("not two seven", 27),
-        ("not thirteen, one three", 13),
-        ("16 말고", 16),
-        ("not forty two seven", None),
-        ("not sixteen, not sixty", None),
-        ("not 16, 60, 61", None),
-        ("not 16, 160", None),
-        ("she's sixty, not sixteen", None),
-        ("why not sixteen", None),
-        ("십육 아니고 육십이야", None),
+        "not sixteen",
+        "No, not 16!",
+        "it wasn't sixty one",
+        "not two seven",
+        "not thirteen, one three",
+        "16 말고",
+        "not forty two seven",
+        "not sixteen, not sixty",
+        "not 16, 60, 61",
+        "not 16, 160",
+        "she's sixty, not sixteen",
+        "why not sixteen",
+        "십육 아니고 육십이야",
     ],
 )
-def test_half_a_correction_or_one_with_two_readings_is_nothing(text, denied):
-    assert (read(text), BOOKS["en" if text.isascii() else "ko"].denied(text)) == ((), denied)
+def test_half_a_correction_or_one_with_two_readings_is_nothing(text):
+    assert read(text) == ()
 
 
 def test_a_recogniser_may_spell_a_correction_with_sound_alikes():

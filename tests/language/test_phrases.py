@@ -234,7 +234,8 @@ def test_every_card_is_understood_as_the_hub_says_it_in_every_phrase_that_takes_
     for card in range(1, 101):
         [said] = pronouncer.phrases(f"{card}.")
         for frame, verb in frames.items():
-            assert book.parse(frame.replace(one, said.words)) == (Intent(verb, card),)
+            text = frame.replace(one, said.words)
+            assert book.parse(text) == (() if book.words(text) == ["no", "one"] else (Intent(verb, card),))
 
 
 def test_the_hubs_way_with_a_card_is_understood_from_its_own_data():

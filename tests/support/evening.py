@@ -1,13 +1,15 @@
 """An evening in which anyone does anything at any time."""
 
+import json
 from dataclasses import replace
 
 from tests.support.table import NAMES
-from voicemind import language
 from voicemind.commands import Certainty, Command, Intent, Risk, Source, Verb
 from voicemind.language.meanings import MEANINGS
+from voicemind.trained import EAR
 
-GUESSABLE = [MEANINGS[name] for name in language.load().data["examples"] if name in MEANINGS]
+_READ = json.loads((EAR / "reader.json").read_bytes())["meanings"]
+GUESSABLE = [MEANINGS[name] for name in _READ if name != "had"]  # The referee asks about that in its own way.
 
 
 def act(party, chance):

@@ -19,9 +19,7 @@ from websockets.sync.client import connect
 
 from tests.support.seeded import DEALS_VARIABLE
 from tests.support.speech import MODELS
-from voicemind import language
-from voicemind.language.understanding.loading import fit_examples
-from voicemind.language.understanding.model import ENCODER, cache_file
+from voicemind.language.understanding.model import ENCODER
 
 PATIENCE = 30
 ROOT = Path(__file__).parents[2]
@@ -46,10 +44,8 @@ def until(condition, what="the condition", seconds=PATIENCE):
 
 @cache
 def _prepare_encoder():
-    """Or else every hub would begin to fetch and fit it, and be stopped half way."""
-    english = language.load()
-    if not cache_file(folder := ENCODER.obtain(MODELS, print), english).is_file():
-        fit_examples(english, folder)
+    """Or else every hub would begin to fetch it, and be stopped half way."""
+    ENCODER.obtain(MODELS, print)
 
 
 class Hub:

@@ -9,8 +9,7 @@ from voicemind.commands import Command, Heard, Source, Verb
 from voicemind.hearing.comprehension import Comprehension
 from voicemind.hearing.context import Context
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.loading import load_examples
-from voicemind.language.understanding.model import ENCODER
+from voicemind.language.understanding.model import ENCODER, load_reader
 from voicemind.lines import Line
 from voicemind.table.questions import Question, Subject
 
@@ -18,8 +17,8 @@ from voicemind.table.questions import Question, Subject
 @cache
 def comprehension(code="en", encoder=False):
     book = Phrasebook(language.load(code))
-    examples = load_examples(ENCODER.obtain(MODELS, print), book) if encoder else None
-    return Comprehension(book, lambda _may_wait: examples)
+    reader = load_reader(ENCODER.obtain(MODELS, print)) if encoder else None
+    return Comprehension(book, lambda _may_wait: reader)
 
 
 class Talk:

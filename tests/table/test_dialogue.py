@@ -347,3 +347,19 @@ def test_a_wish_that_must_wait_for_the_games_end_is_shown_a_way_that_leads_to_it
     for sentence in (refusal.rpartition("say: ")[2], "yes"):
         talk.types(sentence)
     assert talk.types(wish) != [refusal]
+
+
+@pytest.mark.parametrize(
+    ("guessed", "question", "ready"),
+    [
+        ({"names": ("Ben",)}, "Did you mean: Ben is ready?", [False, True, False]),
+        ({}, "Did you mean: ready?", [False, False, False]),
+    ],
+)
+def test_a_yes_to_a_guess_at_ready_speaks_for_no_more_people_than_the_guess_did(guessed, question, ready):
+    talk = Talk(party := Party("Ana", "Ben", "Cy"))
+    talk.says("start game")
+    party.wait(6)
+    assert guess(talk, Verb.READY, **guessed) == [question]
+    talk.says("yes")
+    assert (party.view().phase, readies(party)) == ("focus", ready)

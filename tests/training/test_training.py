@@ -14,8 +14,8 @@ from voicemind.hearing.detector import FRAME, Spectra, VoiceDetector
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.phonemes.head import Head
 from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
-from voicemind.hearing.trained import EAR, read_weights
 from voicemind.language.phrases import Phrasebook
+from voicemind.trained import EAR, read_weights
 
 pytestmark = pytest.mark.slow
 

@@ -16,8 +16,7 @@ from voicemind.hearing.models_on_disk import installed
 from voicemind.hub import logs
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.loading import load_examples
-from voicemind.language.understanding.model import ENCODER, encoder_for
+from voicemind.language.understanding.model import ENCODER, encoder_for, load_reader
 from voicemind.speaking.voices import piper
 from voicemind.speaking.voices.choice import audition
 
@@ -117,7 +116,7 @@ def _prepare(language: Language, models: Path, model: str | None, voice: str | N
     kinds = ["auto"] if model else RECOGNIZERS
     hears = [_attempt(_try_hearing, kind, phrasebook, models, model) for kind in kinds]
     speaks = _attempt(_try_speaking, voice, language, models)
-    understands = not encoder_for(language) or _attempt(_try_understanding, phrasebook, models)
+    understands = not encoder_for(language) or _attempt(_try_understanding, models)
     skills = {"hear": any(hears), "understand": understands, "speak": speaks}
     if lacks := " or ".join(skill for skill, works in skills.items() if not works):
         raise Problem(f"Not ready: the hub would not {lacks} as you asked. Mend the above, and prepare again.")
@@ -131,8 +130,8 @@ def _try_hearing(kind: str, phrasebook: Phrasebook, models: Path, model: str | N
     return f"{recognizer.name.capitalize()} is here, and loads."
 
 
-def _try_understanding(phrasebook: Phrasebook, models: Path) -> str:
-    load_examples(ENCODER.obtain(models, logs.report), phrasebook)
+def _try_understanding(models: Path) -> str:
+    load_reader(ENCODER.obtain(models, logs.report))
     return "The sentence encoder is here, and loads."
 
 

@@ -9,7 +9,6 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from voicemind.downloads import Download
@@ -18,11 +17,8 @@ from voicemind.errors import Problem
 _NICENESS = 10
 
 
-def download(model: Download, models: Path, then: Callable[[Path], object] | None = None) -> None:
-    """Wait until the model is in the models folder, or raise a `Problem`. Nothing is printed.
-
-    `then` is given the model's folder in that process too, so it must pickle.
-    """
+def download(model: Download, models: Path) -> None:
+    """Wait until the model is in the models folder, or raise a `Problem`. Nothing is printed."""
     try:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -34,7 +30,7 @@ def download(model: Download, models: Path, then: Callable[[Path], object] | Non
     except OSError as error:
         raise _stopped(model, str(error)) from error
     atexit.register(process.kill)
-    problem, _ = process.communicate(pickle.dumps((model, models, then)))
+    problem, _ = process.communicate(pickle.dumps((model, models)))
     atexit.unregister(process.kill)
     if problem:
         raise Problem(problem.decode(errors="replace"))
@@ -49,12 +45,10 @@ def _stopped(model: Download, cause: str) -> Problem:
 def _main() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    model, models, then = pickle.load(sys.stdin.buffer)
+    model, models = pickle.load(sys.stdin.buffer)
     answer, sys.stdout = sys.stdout.buffer, sys.stderr  # What a library prints must not pass for a problem.
     try:
-        folder = model.obtain(models, lambda _text: None)
-        if then:
-            then(folder)
+        model.obtain(models, lambda _text: None)
     except Problem as problem:
         answer.write(str(problem).encode(errors="replace"))
         answer.flush()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from voicemind.commands import Intent, Verb
 from voicemind.hearing.outlook import always_final, might_be_allowed, usually_allowed
-from voicemind.language.understanding.reader import Occasion
+from voicemind.language.understanding.wishes import Occasion
 from voicemind.rules.progress import CARDS
 from voicemind.table.questions import AMID_GREETINGS, Subject
 from voicemind.table.view import Phase, View
@@ -73,8 +73,11 @@ class Context:
 
     def only_asks(self, intent: Intent) -> bool:
         """Return whether the table is certain not to act on this guess until it is confirmed."""
-        final = always_final(self.phase, self.question, real_cards=self.real_cards) if self.phase else ()
-        return intent.unconfirmed or (intent.guessed and intent.verb in final)
+        return intent.unconfirmed or (intent.guessed and intent.verb in self._final)
+
+    @property
+    def _final(self) -> frozenset[Verb]:
+        return always_final(self.phase, self.question, real_cards=self.real_cards) if self.phase else frozenset()
 
     @property
     def awaits_reply(self) -> bool:
@@ -89,15 +92,16 @@ class Context:
         if self.phase is None:
             return Occasion(replies=(Phase.FOCUS,), names=self.names)
         expected = self._answers | usually_allowed(self.phase, self.question, real_cards=self.real_cards)
-        expected |= self.rare
+        expected = (expected | self.rare) - (set() if self.real_cards else {Verb.HAD})  # On phones that is a remark.
         any_way = Verb.YES in expected and self.offer not in AMID_GREETINGS
         moments = (self.offer, self.question, "yes_or_no" if any_way else None, self.phase)
-        refereeing = ("real_cards",) if self.real_cards and Verb.HAD in expected else ()
+        refereeing = ("real_cards",) if Verb.HAD in expected else ()
         learning = ("learning",) if Verb.TRY_AGAIN in expected else ()
         same = {verb: Verb.YES for verb in Verb if verb.value == self.question}  # To ask for it again is to say yes.
         same |= {Verb.NEW_GAME: Verb.START} if Verb.START in expected else {}
+        replies, addressed = (*filter(None, moments), *refereeing, *learning), self.offer is Subject.SENTENCE
         return Occasion(
-            expected, (*filter(None, moments), *refereeing, *learning), same, self.names, self.offer is Subject.SENTENCE
+            expected, replies, same, self.names, addressed, self._final, self.top, self.phase is Phase.PLAYING
         )
 
     def card_odds(self) -> NDArray[np.float64]:

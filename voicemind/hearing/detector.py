@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.hearing.trained import EAR, Floats, read_weights
 from voicemind.hearing.whisper.spectrogram import mel_filters
+from voicemind.trained import EAR, Floats, read_weights
 
 FRAME = HEARING_RATE // 50
 _BANDS = 64

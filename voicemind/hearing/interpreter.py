@@ -2,39 +2,48 @@
 
 The cutter ends an utterance very soon, so that a card lands at once. Whatever may yet go on is held here for a longer
 silence: any other command for a breath, a digit for a comma ("two, seven"), and a ten for a hesitation ("forty… two").
+A digit or a ten above the pile waits less. It is lower than any card that it could begin, so laying it costs no life
+that the other would not, and units that come late put it right.
 
 Every `Ended` gives exactly one `Heard`, in order.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.commands import Heard, Intent, Verb
+from voicemind.commands import Heard, Intent, Risk, Verb
+from voicemind.hearing.context import Context
 from voicemind.hearing.recognizer import Reading, cards_in
 from voicemind.hearing.utterances import Cut, Ended, GoesOn, MayHaveEnded, Silence, Utterance
-from voicemind.language.understanding.reader import Clarity
 
 _REST_OF_A_SENTENCE = 0.6  # Seconds. Speech that follows talk so soon may belong to it.
-_AFTER_A_STOP = 1.5  # Seconds.
+_AFTERTHOUGHT = 1.5  # Seconds. What follows a stop or a call so soon may be about it.
+_CLEAR = 0.9  # The trust in words that need no second reading.
 _SAME_VOICE = 6.0  # dB.
 _MERE_NOISE = 10.0  # dB below the word before.
 _ONE_WORD = 0.9  # Seconds.
-_CONTEXT = 2 * HEARING_RATE
+_CONTEXT, _NAMED_CONTEXT = 2 * HEARING_RATE, 10 * HEARING_RATE
 _IN_ANY_SENTENCE = {Verb.CARD, Verb.CORRECT, Verb.YES, Verb.NO, Verb.READY}
 _NAME_ALONE = (Intent(Verb.WAKE),)
 _TENS = range(20, 100, 10)
 
 
 class Interpreter:
-    def __init__(self, recognize: Callable[[Samples], Reading], send: Callable[[Heard], None]) -> None:
+    def __init__(
+        self, recognize: Callable[[Samples], Reading], send: Callable[[Heard], None], context: Callable[[], Context]
+    ) -> None:
         self._recognize = recognize
         self._send = send
+        self._context = context
         self._early: tuple[Utterance, Reading] | None = None
         self._unfinished: tuple[Utterance, Reading] | None = None
+        self._rest: list[Utterance] = []  # The later parts of the unfinished one.
         self._talk: Utterance | None = None
+        self._called_at = -math.inf
         self._just_called: list[int] = []
         self._stop: Utterance | None = None  # The latest utterance, if it stopped play.
 
@@ -48,10 +57,11 @@ class Interpreter:
             case Ended(utterance):
                 self._ended(utterance)
             case Silence():
-                if self._unfinished and cut >= _patience(self._unfinished[1]):
+                if self._unfinished and cut >= _patience(self._unfinished[1], self._context().top):
                     self._release()
                 if cut is Silence.SETTLED:
-                    self._talk, self._just_called = None, []
+                    self._just_called = []
+                    self._talk = self._talk if self._talk and self._is_afterthought(self._talk) else None
 
     def _read(self, utterance: Utterance) -> Reading:
         if self._early and self._early[0] is utterance:
@@ -62,29 +72,29 @@ class Interpreter:
         reading = self._read(utterance)
         self._early = None
         if self._unfinished and (joined := self._joined(*self._unfinished, utterance, reading)):
-            first, self._unfinished = self._unfinished[0], None
-            self._talk = None if joined.intents or joined.doubtful else _together(first, utterance)
-            self._report(replace(first, ended=utterance.ended), joined)
-            self._report(utterance, Reading())
-            return
-        self._release()
-        sentence = utterance
-        if self._talk and _follows(self._talk, utterance):
-            sentence = _together(self._talk, utterance)
-            reading = self._in_context(self._talk, utterance, reading)
-        reading = self._after_stop(utterance, reading)
+            self._rest.append(utterance)
+            sentence = utterance = _together(self._unfinished[0], utterance, joined.addressed)
+            reading = joined
+        else:
+            self._release()
+            sentence = utterance
+            if self._talk and _follows(self._talk, utterance):
+                sentence = _together(self._talk, utterance)
+                reading = self._in_context(self._talk, utterance, reading)
+            else:
+                reading = self._after_call(utterance, reading)
+            reading = self._after_stop(utterance, reading)
         said_something = reading.text or reading.doubtful or not utterance.whole
         self._talk = sentence if said_something and not reading.intents else None
-        if _patience(reading):
-            self._unfinished = utterance, reading
-        else:
-            self._report(utterance, reading)
+        self._unfinished = utterance, reading
+        if not _patience(reading, self._context().top):
+            self._release()
 
     def _joined(self, first: Utterance, start: Reading, second: Utterance, rest: Reading) -> Reading | None:
         """Return what two utterances come to as one, as in "forty… two" or "no… thirteen", or None if they are two."""
-        card = rest.intents[0].number if [intent.verb for intent in rest.intents] == [Verb.CARD] else None
+        card = _lone_card(rest)
         if card and [intent.verb for intent in start.intents] == [Verb.NO]:
-            return Reading((Intent(Verb.CORRECT, card),))
+            return Reading((Intent(Verb.CORRECT, card),) if card > 1 else ())  # "No… one" is a saying.
         if card and card < 10 and cards_in(start.intents):
             return self._with_units(start.intents, card, in_one_breath=_in_one_breath(first, second))
         if second.loudness < first.loudness - _MERE_NOISE:
@@ -93,12 +103,17 @@ class Interpreter:
         units = bool(cards_in(start.intents)) and not rest.intents and second.ended - second.began <= _ONE_WORD
         if not units and not _runs_into(first, start, second):
             return None
-        both = self._recognize(_together(first, second).speech) if second.whole else Reading()
+        both = self._recognize(_together(first, second, start.addressed).speech) if second.whole else Reading()
+        calls = [intent for intent in start.intents + rest.intents if intent.verb is Verb.CARD]
         # A guess at the two as one sentence must not swallow a card that either of them called.
-        swallows = cards_in(start.intents + rest.intents) and any(intent.guessed for intent in both.intents)
+        swallows = calls and any(intent.guessed for intent in both.intents)
         if (both.intents or both.addressed) and not swallows:
             return both
-        return None if rest.intents or not rest.text else Reading(doubtful=units and cards_in(start.intents)[0] >= 10)
+        if not rest.text or (calls and rest.intents):
+            return None
+        # The first was taken back, as in "we're ready, no wait", or began some talk. A stop counts in any sentence.
+        stops = tuple(intent for intent in rest.intents if intent.verb is Verb.REFOCUS)
+        return Reading(stops, doubtful=units and cards_in(start.intents)[0] >= 10, text=rest.text)
 
     def _with_units(self, calls: tuple[Intent, ...], units: int, in_one_breath: bool) -> Reading:
         """Return the card that a digit completes. Two digits with more of a pause may as well be two players' calls."""
@@ -109,20 +124,43 @@ class Interpreter:
 
     def _in_context(self, talk: Utterance, utterance: Utterance, reading: Reading) -> Reading:
         """Read an utterance again with the talk before it: "I had… forty-one" is no call, and "level… done" is one."""
-        risky = any(one.guessed or (one.verb in _IN_ANY_SENTENCE and not one.together) for one in reading.intents)
+        tight = _in_one_breath(talk, utterance)
+        risky = any(
+            one.guessed
+            or (one.verb in _IN_ANY_SENTENCE and not one.together)
+            or (tight and one.verb is not Verb.REFOCUS and one.verb.row.risk is not Risk.NONE)  # "You say… start game."
+            for one in reading.intents
+        )
         both = _together(talk, utterance)
-        halved = not reading.intents and both.whole and len(talk.speech) < _CONTEXT and _in_one_breath(talk, utterance)
-        return replace(self._recognize(both.speech) if risky or halved else reading, doubtful=False, collided=False)
+        halved = not reading.intents and both.whole and len(talk.speech) < _CONTEXT and tight
+        whole = self._recognize(both.speech) if risky or halved else reading
+        borne_out = reading.intents and whole.intents == reading.intents and not reading.intents[0].guessed
+        return replace(reading if borne_out else whole, doubtful=False, collided=False)
+
+    def _after_call(self, utterance: Utterance, reading: Reading) -> Reading:
+        """Read a card that puts right the one just laid: "forty… two", or "seventy-five… I mean… seventy-nine"."""
+        card, talk, called = _lone_card(reading), self._talk, self._just_called
+        if card and card < 10 and not talk and len(called) == 1 and called[0] in _TENS:
+            # On phones the ten was laid only if someone held it, and then it came in its turn.
+            verb, wrong = (Verb.CORRECT, called[0]) if self._context().real_cards else (Verb.CARD, None)
+            return replace(reading, intents=(Intent(verb, called[0] + card, wrong=wrong),))
+        if card and talk and self._is_afterthought(talk) and utterance.began - talk.ended <= _AFTERTHOUGHT:
+            both = self._recognize(_together(talk, utterance).speech)
+            return both if both.intents == (Intent(Verb.CORRECT, card),) else reading
+        return reading
+
+    def _is_afterthought(self, talk: Utterance) -> bool:
+        return talk.began - self._called_at <= _AFTERTHOUGHT and talk.ended - talk.began <= _ONE_WORD
 
     def _after_stop(self, utterance: Utterance, reading: Reading) -> Reading:
         """Read "stop… I had thirty" as one phrase. The stop was acted on at once, and did not wait for the rest."""
         stop, verbs = self._stop, [intent.verb for intent in reading.intents]
         self._stop = utterance if verbs == [Verb.REFOCUS] else None
-        if stop is None or utterance.began - stop.ended > _AFTER_A_STOP:
+        if stop is None or utterance.began - stop.ended > _AFTERTHOUGHT:
             return reading
         if verbs == [Verb.HAD]:
             return replace(reading, intents=(replace(reading.intents[0], pointed=True),))
-        if verbs or not reading.text or reading.clarity is Clarity.CLEAR:
+        if verbs or not reading.text or reading.trust > _CLEAR:
             return reading
         # Unclear words come out as the nearest phrase, so the hub will only ask about this.
         both = self._recognize(_together(stop, utterance).speech).intents
@@ -132,7 +170,9 @@ class Interpreter:
     def _release(self) -> None:
         if self._unfinished:
             self._report(*self._unfinished)
-            self._unfinished = None
+            for utterance in self._rest:
+                self._report(utterance, Reading())
+            self._unfinished, self._rest = None, []
 
     def _report(self, utterance: Utterance, reading: Reading) -> None:
         """Send what was heard, without a card that is only being said again, as in "thirteen… one three"."""
@@ -141,13 +181,19 @@ class Interpreter:
         )
         if reading.intents:
             self._just_called = cards_in(reading.intents)
+            self._called_at = utterance.ended if self._just_called else -math.inf
         self._send(
             Heard(utterance.began, utterance.ended, intents, reading.doubtful, reading.collided, reading.addressed)
         )
 
 
-def _together(first: Utterance, second: Utterance) -> Utterance:
-    speech = np.concatenate([first.speech[-_CONTEXT:], second.speech])
+def _lone_card(reading: Reading) -> int | None:
+    return reading.intents[0].number if [intent.verb for intent in reading.intents] == [Verb.CARD] else None
+
+
+def _together(first: Utterance, second: Utterance, named: bool = False) -> Utterance:
+    kept = max(_CONTEXT, _NAMED_CONTEXT - len(second.speech)) if named else _CONTEXT
+    speech = np.concatenate([first.speech[-kept:], second.speech])
     return Utterance(first.began, second.ended, second.loudness, speech, second.whole)
 
 
@@ -156,8 +202,14 @@ def _in_one_breath(first: Utterance, second: Utterance) -> bool:
 
 
 def _runs_into(first: Utterance, start: Reading, second: Utterance) -> bool:
-    """Return whether the second may be the rest of the first one's sentence. People pause after the hub's name."""
-    return _in_one_breath(first, second) or start.intents == _NAME_ALONE
+    """Return whether the second may be the rest of the first one's sentence."""
+    return _in_one_breath(first, second) or _may_go_on(start)
+
+
+def _may_go_on(reading: Reading) -> bool:
+    """Return whether a pause may be in mid-sentence: after the hub's name, or in "real cards for three… no, four"."""
+    counts = any(intent.number and not intent.verb.takes_card for intent in reading.intents)
+    return counts or reading.intents == _NAME_ALONE or (reading.addressed and not reading.intents)
 
 
 def _follows(talk: Utterance, utterance: Utterance) -> bool:
@@ -166,13 +218,16 @@ def _follows(talk: Utterance, utterance: Utterance) -> bool:
     return soon and utterance.loudness <= talk.loudness + _SAME_VOICE
 
 
-def _patience(reading: Reading) -> float:
+def _patience(reading: Reading, top: int | None) -> float:
     """Return the seconds of silence after which the reading cannot be the start of something else."""
     cards = cards_in(reading.intents)
+    if (card := _lone_card(reading)) and top is not None and card > top and (card < 10 or card in _TENS):
+        return Silence.HITCH
     if any(card in _TENS for card in cards) or Intent(Verb.NO) in reading.intents:
         return Silence.SETTLED
     if cards:
         return Silence.COMMA if min(cards) < 10 else 0
-    if reading.intents == _NAME_ALONE or (reading.addressed and not reading.intents):
+    if _may_go_on(reading):
         return Silence.COMMA
-    return Silence.BREATH if reading.intents else 0
+    asked = "?" in reading.text and all(intent.verb.row.risk is Risk.NONE for intent in reading.intents)
+    return Silence.BREATH if reading.intents and not asked else 0  # An answer that comes too soon costs nothing.

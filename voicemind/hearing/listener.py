@@ -87,7 +87,7 @@ class Listener:
             self._waiting[index] = Ended(replace(cut.utterance, whole=False))
 
     def _run(self) -> None:
-        interpreter = Interpreter(self._recognize, self._send)
+        interpreter = Interpreter(self._recognize, self._send, lambda: self.context)
         while cut := self._next():
             interpreter.take(cut)
 
@@ -125,7 +125,9 @@ def listen_to(
 ) -> Iterator[Heard]:
     """Yield what a `Listener` would hear in a recording if it never fell behind. Times count from its start."""
     heard: deque[Heard] = deque()
-    interpreter = Interpreter(lambda speech: understand(recognizer.recognize(speech, context), context), heard.append)
+    interpreter = Interpreter(
+        lambda speech: understand(recognizer.recognize(speech, context), context), heard.append, lambda: context
+    )
     for cut in _cuts(recording, Cutter(detect)):
         if not isinstance(cut, MayHaveEnded):
             interpreter.take(cut)

@@ -7,7 +7,6 @@ from typing import Protocol
 from voicemind.audio.sound import Samples
 from voicemind.commands import Intent
 from voicemind.hearing.context import ANY_MOMENT, Context
-from voicemind.language.understanding.reader import Clarity
 
 Meaning = tuple[Intent, ...]  # Empty for talk.
 UNREAD = "…"  # The text of talk that was not worth writing down.
@@ -19,7 +18,7 @@ class Reading:
     doubtful: bool = False  # It sounded like a called card, but not clearly enough to lay one.
     collided: bool = False  # It is doubtful because two calls overlapped.
     text: str = field(default="", repr=False)  # Empty unless words were said. Never logged: it may name a card.
-    clarity: Clarity = Clarity.FAIR  # Of those words, if they are no phrase.
+    trust: float = 0.65  # The probability of those words, if they are no phrase. Only the trained ear measures it.
     addressed: bool = False  # They had the hub's name.
 
 

@@ -33,8 +33,8 @@ _FAINT_TAIL = 22  # No word dies away for so long.
 _SOME_TALK = 35
 _A_WORD = 50
 _RECENT = 100
-_LONGEST = 225  # Every phrase fits, said slowly.
-_LONGEST_EARLY = 95  # Longer speech is seldom a call, and pauses often.
+_LONGEST = 525  # A sentence of ten seconds fits.
+_LONGEST_EARLY = 150  # Longer speech is seldom a call or a question, and pauses often.
 
 # A recording may begin with its first word, which the head would lose without a lead-in.
 _BEFORE_THE_STREAM: list[Samples] = [np.zeros(FRAME, np.float32)] * _LEAD_IN
@@ -72,6 +72,7 @@ class Silence(float, Enum):
     """The silence since the last utterance has lasted so many seconds."""
 
     BREATH = 0.3
+    HITCH = 0.4
     COMMA = 0.5
     SETTLED = 0.8  # Longer than any pause within a sentence.
 

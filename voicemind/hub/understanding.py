@@ -2,7 +2,6 @@
 
 import threading
 import time
-from functools import partial
 from typing import TYPE_CHECKING
 
 from voicemind.commands import Intent, Verb
@@ -14,14 +13,13 @@ from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.loading import fit_examples, load_examples
-from voicemind.language.understanding.model import cache_file, encoder_for
-from voicemind.language.understanding.reader import Understood
+from voicemind.language.understanding.model import encoder_for, load_reader
+from voicemind.language.understanding.wishes import Understood
 from voicemind.table.view import View
 from voicemind.worker import Worker
 
 if TYPE_CHECKING:
-    from voicemind.language.understanding.examples import Examples
+    from voicemind.language.understanding.reader import Reader
 
 LONGEST_LOADING = 60.0  # Seconds from the hub's start. After that no sentence waits for a slow download.
 
@@ -34,7 +32,7 @@ class Understanding:
         self._language = language
         self._building = threading.Lock()
         self._built: tuple[Phrasebook, Comprehension] | None = None
-        self._examples: Examples | None = None
+        self._reader: Reader | None = None
         self._loading = threading.Lock()
         self._loaded = threading.Event()
         self._patient_until = time.monotonic() + LONGEST_LOADING
@@ -61,21 +59,22 @@ class Understanding:
             return Understood((Intent(Verb.CARD),), addressed=False)
         return comprehension.typed(text, Context.of(view))
 
-    def _known(self, may_wait: bool) -> "Examples | None":
+    def _known(self, may_wait: bool) -> "Reader | None":
         if may_wait:
             self._loaded.wait(self._patient_until - time.monotonic())
-        return self._examples
+        return self._reader
 
     def _load(self) -> None:
         models = self._options.models
         try:
             if encoder := encoder_for(self._language):
                 folder = models / encoder.name
-                if not cache_file(folder, self._language).is_file():  # Fitting takes seconds, and much memory.
-                    background.download(encoder, models, partial(fit_examples, self._language))
+                if not folder.is_dir():
+                    background.download(encoder, models)
                 with self._loading:
                     if not self._loaded.is_set():
-                        self._examples = load_examples(folder, self.parts()[0])
+                        self._reader = load_reader(folder)
+                self.parts()  # So that the first sentence does not wait for them.
         except Problem as problem:
             if not self._loaded.is_set():  # Or else the hub is stopping, and has ended the download itself.
                 report(f"{problem} {WITHOUT_THE_ENCODER}")

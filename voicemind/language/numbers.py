@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import product
 
 from voicemind.language import Language
@@ -26,6 +27,15 @@ class Numbers:
         self._hubs: dict[str, str] = voice.get("cards", {})
         self._hubs_by_digits = {_digits(said): said for card, said in self._hubs.items() if _digits(said) != card}
         self._in_words = self._usual | ({"0": self._zeros[0]} if self._zeros else {})
+        self._named = {name: card for card in CARDS for name in self.names(card)}
+        number = rf"(?:{'|'.join(sorted(self._named, key=len, reverse=True))})\b"
+        idioms, repairs = (
+            "|".join(" ".join(self.words(one)) for one in language.data["hearing"].get(kind, ())) or "(?!)"
+            for kind in ("idioms", "repairs")
+        )
+        self._number = re.compile(rf"\b{number}")
+        self._idiom = re.compile(rf"\b(?:{idioms})\b(?! {'| '.join((number, *self._zeros))})")
+        self._slip = re.compile(rf"\b({number})((?: (?!{number})\w+)??)(?: (?:{repairs})\b)+ ({number})(?:\2\b)?")
 
     @property
     def said_digit_by_digit(self) -> bool:
@@ -58,6 +68,21 @@ class Numbers:
             plain = plain.replace(said, f" {card} ")
         tokens = _TOKEN.findall(_JOINED_DIGITS.sub(self._taken_apart, plain))
         return " ".join(self._in_words.get(token.removeprefix("0") or token, token) for token in tokens).split()
+
+    def cards_in(self, words: Sequence[str]) -> list[int]:
+        return [self._named[name] for name in self._number.findall(" ".join(words))]
+
+    def has_idiom(self, words: Sequence[str]) -> bool:
+        """Return whether a number among the words is only part of a saying, as in "no one" or "fifty fifty"."""
+        return self._idiom.search(" ".join(words)) is not None
+
+    def repaired(self, words: Sequence[str]) -> list[str]:
+        """Return the words with a number that its speaker corrects replaced: "three bots, no, two" is "two bots"."""
+
+        def right(slip: re.Match[str]) -> str:  # "Forty, um, two" is no 2.
+            return slip[0] if self._named[slip[3]] < 10 <= self._named[slip[1]] else slip[3] + slip[2]
+
+        return self._slip.sub(right, " ".join(words)).split()
 
     def pieces(self, text: str) -> list[str]:
         """Return the text's `words`, or their syllables in a language that joins particles to its numbers."""

@@ -57,8 +57,6 @@ class Phrasebook:
         self.after: tuple[str, ...] = (*hearing.get("after", ()), *self.name)
         self._pointed: Sequence[str] = hearing.get("pointed", ())
         self.decoys: tuple[str, ...] = tuple(hearing.get("decoys", ()))
-        self.prompt: str = hearing.get("prompt", "")
-        self.sentence_prompt: str = hearing.get("sentence_prompt", self.prompt)
         self.sound_alikes: Mapping[str, Sequence[str]] = language.data.get("sound_alikes", {})
         self.numbers = Numbers(language)
         self._ways = {card: (*self.numbers.names(card), *self.numbers.spelled_out(card)) for card in CARDS}
@@ -81,6 +79,7 @@ class Phrasebook:
             phrase: intent
             for name, templates in self.language.data["phrases"].items()
             for phrase, intent in self.meanings(name, templates)
+            if not self.numbers.has_idiom(phrase.split())
         }
 
     def spellings(self, number: int) -> tuple[str, ...]:
@@ -103,13 +102,16 @@ class Phrasebook:
         words = self.words(text)
         if len(words) > _MOST_WORDS:
             return ()
-        intents = _together(self._distinct(self._split(words, self.keys))) or self._correction(text)
+        repaired = self.numbers.repaired(words)
+        intents = _together(self._distinct(self._split(repaired, self.keys))) or self._correction(text)
         if sound_alikes and not intents:
             words = self._respelled(words)
             said = self._split(words, self.keys)
             # Digits sound like the commonest words, and "for two" must not lay 42.
             plain = len({one.intent for one in said}) == 1 and not any(map(self._is_digit_by_digit, said))
             intents = _together(self._distinct(said)) if plain else self._correction(" ".join(words))
+        if self.numbers.has_idiom(words) and any(intent.number and not intent.wrong for intent in intents):
+            return ()
         addressed = any(self._key(name) in "".join(words) for name in self.name)
         return tuple(replace(intent, addressed=addressed) for intent in intents)
 
@@ -120,12 +122,6 @@ class Phrasebook:
         """
         words = self.words(text)
         return self.parse(text, sound_alikes=len(words) == 1 or " ".join(words) not in self._respellings)
-
-    def denied(self, text: str) -> int | None:
-        """Return the card that a text only denies, as "not sixteen" does. That is half a correction, and no command."""
-        words = self.numbers.pieces(text)
-        cards = self._cards(words)
-        return next((cards[span] for span in cards if self._fits(words, "denial", {"{wrong}": span})), None)
 
     def _correction(self, text: str) -> tuple[Intent, ...]:
         """Return the correction that names both cards, as "not sixteen, sixty" does, if it has just one reading.
@@ -138,7 +134,7 @@ class Phrasebook:
         readings: dict[int, set[Intent]] = {}
         for wrong, right in permutations(cards, 2):
             first, second = sorted((wrong, right))
-            if first[1] > second[0] or not self._fits(words, "correction", {"{wrong}": wrong, "{card}": right}):
+            if first[1] > second[0] or not self._fits(words, {"{wrong}": wrong, "{card}": right}):
                 continue
             ends = self.numbers.clear_ends(text) & {first[1], second[1]}
             if cards[wrong] != cards[right] and (first[1] in ends or (first[0], second[1]) not in cards):
@@ -153,24 +149,22 @@ class Phrasebook:
         runs = {span: "".join(words[slice(*span)]) for span in combinations(range(len(words) + 1), 2)}
         return {span: self._cards_by_key[key] for span, key in runs.items() if key in self._cards_by_key}
 
-    def _fits(self, words: list[str], kind: str, slots: Mapping[str, _Span]) -> bool:
-        """Return whether the words are one template of this kind under [corrections], with its slots at these spans."""
+    def _fits(self, words: list[str], slots: Mapping[str, _Span]) -> bool:
+        """Return whether the words are one of the `corrections`, with its slots at these spans."""
         marked = list(words)
         for slot, span in sorted(slots.items(), key=lambda item: item[1], reverse=True):
             marked[slice(*span)] = [slot]
-        return len(self._split(marked, self._corrections[kind])) == 1
+        return len(self._split(marked, self._corrections)) == 1
 
     @cached_property
     def _cards_by_key(self) -> dict[str, int]:
         return {self._key(way): card for card, ways in self._ways.items() for way in ways}
 
     @cached_property
-    def _corrections(self) -> dict[str, dict[str, Intent]]:
+    def _corrections(self) -> dict[str, Intent]:
         key = cache(lambda word: word if word.startswith("{") else self._key(word))
-        return {
-            kind: {"".join(map(key, phrase.split())): Intent(Verb.CORRECT) for phrase in self.expand(templates)}
-            for kind, templates in self.language.data["corrections"].items()
-        }
+        phrases = self.expand(self.language.data["corrections"]["correction"])
+        return {"".join(map(key, phrase.split())): Intent(Verb.CORRECT) for phrase in phrases}
 
     def _split(self, words: list[str], keys: Mapping[str, Intent]) -> list[_Said]:
         """Return the fewest of the phrases in `keys` that make up all the words, so that "forty two" is one card."""

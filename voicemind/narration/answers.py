@@ -64,6 +64,10 @@ class Answers:
         """Return what to say for the command, with its topic or its number."""
         if intent.verb is Verb.SET:
             return self._words.line("dialogue.phrase.set", figure=self.figure(intent))
+        if intent.verb is Verb.READY and intent.names:
+            return self._words.line("dialogue.phrase.ready", names=self._words.listing(intent.names))
+        if intent.verb is Verb.READY:  # A yes to this speaks for as many as the guess did.
+            return self._words.suggestion(name_of(intent))
         if intent.verb is Verb.DECK or intent.number:
             return self._words.line(f"dialogue.phrase.{intent.verb}", count=intent.number)
         return self._words.suggestion(name_of(intent)) if intent.topic else self.phrase_for(intent.verb, view)
@@ -98,6 +102,8 @@ class Answers:
 
     def status(self, topic: str | None, awaited: Sequence[str], view: View) -> str:
         words = self._words
+        if topic == Fact.SETUP:
+            return self._setup(view)
         if view.phase is Phase.LOBBY:
             return " ".join(filter(None, [lines_of(view).lobby(view, words), self.house_rules(view)]))
         if topic == Fact.NOT_READY:
@@ -125,6 +131,16 @@ class Answers:
             "lives": self._words.count("lives", view.lives),
             "shurikens": self._words.count("shurikens", view.shurikens),
         }
+
+    def _setup(self, view: View) -> str:
+        words, bots = self._words, [player.name for player in view.players if player.bot]
+        of_bots = (
+            words.line("answer.bots", names=words.listing(bots), count=len(bots))
+            if bots
+            else words.line("answer.no_bots")
+        )
+        rules = self.house_rules(view) or words.line("answer.no_house_rules")
+        return f"{lines_of(view).lobby(view, words)} {of_bots} {rules}"
 
     def _fact(self, fact: Fact, view: View) -> str:
         match fact:

@@ -20,27 +20,26 @@ from voicemind.hearing.context import Context
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.loading import load_examples
-from voicemind.language.understanding.model import encoder_for
+from voicemind.language.understanding.model import encoder_for, load_reader
 from voicemind.table.view import Phase
 
 if TYPE_CHECKING:
-    from voicemind.language.understanding.examples import Examples
+    from voicemind.language.understanding.reader import Reader
 
 
 def comprehension(phrasebook: Phrasebook, models: Path) -> Comprehension:
     """Return one that fetches and loads the encoder at the first sentence that needs it, and tries only once."""
 
     @cache
-    def examples() -> "Examples | None":
+    def reader() -> "Reader | None":
         encoder = encoder_for(phrasebook.language)
         try:
-            return load_examples(encoder.obtain(models, warn, SHORT_PATIENCE), phrasebook) if encoder else None
+            return load_reader(encoder.obtain(models, warn, SHORT_PATIENCE)) if encoder else None
         except Problem as problem:
             warn(f"{problem} {WITHOUT_THE_ENCODER}")
             return None
 
-    return Comprehension(phrasebook, lambda _may_wait: examples())
+    return Comprehension(phrasebook, lambda _may_wait: reader())
 
 
 def answer_files(files: Iterable[str], recognizer: Recognizer, understood: Comprehension, *, as_json: bool) -> bool:

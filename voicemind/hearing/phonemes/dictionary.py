@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from voicemind.hearing.trained import damaged
 from voicemind.language import Language
 from voicemind.language.phonetics import Phonetics
+from voicemind.trained import damaged
 
 Sounds = tuple[int, ...]
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicemind.hearing.phonemes.dictionary import Sounds
-from voicemind.hearing.trained import Floats
+from voicemind.trained import Floats
 
 _SILENT = 0.9995
 

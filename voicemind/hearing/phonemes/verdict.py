@@ -14,12 +14,11 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from voicemind.commands import Verb
+from voicemind.commands import Risk, Verb
 from voicemind.hearing.context import Context
 from voicemind.hearing.phonemes.evidence import Candidate, Evidence
 from voicemind.hearing.recognizer import UNREAD, Reading, cards_in
-from voicemind.hearing.trained import damaged
-from voicemind.language.understanding.reader import Clarity
+from voicemind.trained import damaged, softmax
 
 _NOT_NOW = 0.1  # The odds of a command that the table would refuse.
 _MOST_TILT = 4.0  # The most that being due gains on what sounded likeliest. With more, an early 60 would be laid as 16.
@@ -27,8 +26,6 @@ _NAME = 30.0  # The odds of a seated player's name, against any other word.
 _TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, in which "forty" may have lost its "six".
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
-# For words that are no phrase: the decoder's probability, and the head's log odds a phoneme against its own best.
-_CLEAR, _FAIR, _BORNE_OUT = 0.15, 0.012, -1.7
 _LEAST = 1e-15
 _LEAST_GUESS = 0.003  # The decoder's guesses stop at about this probability.
 
@@ -42,6 +39,7 @@ class Thresholds(msgspec.Struct, frozen=True):
     version: int
     alone: Weights  # Before the decoder has been asked.
     together: Weights
+    trust: tuple[float, ...]
     # A command is taken if its probability outweighs those of the other commands and of talk, at these costs.
     cost_of_wrong: float
     cost_of_stray: float
@@ -81,8 +79,8 @@ def whether_terms(evidence: Evidence, best: Candidate) -> NDArray[np.float64]:
 def probabilities(evidence: Evidence, context: Context, thresholds: Thresholds) -> NDArray[np.float64]:
     """Return the probability of each command, and last that of talk."""
     weights = thresholds.together if evidence.talk else thresholds.alone
-    shares = _softmax(which_terms(evidence) @ weights.which)
-    command, talk = _softmax(whether_terms(evidence, evidence.commands[shares.argmax()]) @ weights.whether)
+    shares = softmax(which_terms(evidence) @ weights.which)
+    command, talk = softmax(whether_terms(evidence, evidence.commands[shares.argmax()]) @ weights.whether)
     priors = np.array([_prior(one, context) for one in evidence.commands])
     tilted = shares * np.minimum(priors, _MOST_TILT * priors[shares.argmax()])
     # That a card is due tells it from other cards, but must not make a call of a stray word.
@@ -98,31 +96,31 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
     if evidence.collision + _TWO_CALLS * (len(cards_in(best.meaning)) > 1 and talk < 0.5) > thresholds.collision:
         return Reading(doubtful=True, collided=True)
     risk = thresholds.cost_of_wrong * (sum(shares) - max(shares)) + thresholds.cost_of_stray * talk
-    if max(shares) > risk * (1 if evidence.talk else thresholds.sure):
-        return Reading(best.meaning, text=best.text)
-    if evidence.talk:
+    said = evidence.transcript
+    # Only the decoder can tell "we lost a life" from "we lost a life?".
+    may_ask = not cards_in(best.meaning) and best.sounds > _ONE_WORD and best.meaning[0].verb.row.risk is Risk.FINAL
+    if max(shares) > risk * (1 if said else math.inf if may_ask else thresholds.sure):
+        return Reading(best.meaning, text=said.text if said and said.meaning == best.meaning else best.text)
+    if said:
         calls = sum(share for share, one in zip(shares, evidence.commands, strict=True) if cards_in(one.meaning))
-        text = evidence.transcript.text if evidence.transcript else UNREAD
-        return Reading(doubtful=bool(calls > 0.5), text=text if evidence.sounds else "", clarity=_clarity(evidence))
+        trust, _ = softmax(trust_terms(evidence, said) @ thresholds.trust)
+        # The head has just ruled out the phrase that the decoder wrote, and the reader would only take it again.
+        text = said.text if said.text and not (said.meaning and said.sounds <= _LONG) else UNREAD
+        return Reading(doubtful=bool(calls > 0.5), text=text if evidence.sounds else "", trust=float(trust))
     # A word that is no phrase may still answer a question: "sure".
     if evidence.sounds <= _ONE_WORD and 1 - talk < thresholds.hopeless and not context.awaits_reply:
         return Reading(text=UNREAD if evidence.sounds else "")
     return None
 
 
-def is_like_no_phrase(evidence: Evidence, context: Context, thresholds: Thresholds) -> bool:
-    """Return whether the head alone rules out every listed phrase."""
-    return bool(1 - probabilities(evidence, context, thresholds)[-1] < thresholds.hopeless)
-
-
-def _clarity(evidence: Evidence) -> Clarity:
-    """Judge the transcript. A few syllables of other talk are easily written as a command, so they must be clear."""
-    said = evidence.transcript
-    if said is None or _log(said.head, 1e-300) - _log(evidence.free, 1e-300) < _BORNE_OUT * said.sounds:
-        return Clarity.FAINT
-    if said.decoder > _CLEAR:
-        return Clarity.CLEAR
-    return Clarity.FAIR if said.decoder > _FAIR and said.sounds > _LONG else Clarity.FAINT
+def trust_terms(evidence: Evidence, said: Candidate) -> NDArray[np.float64]:
+    """Return a row of terms for the decoder's words being right, and a row of zeros for their being wrong."""
+    sounds = max(said.sounds, evidence.sounds) + 2
+    decoder, behind = _log(said.decoder), _log(said.head, 1e-200) - _log(evidence.free, 1e-200)
+    row = np.array(
+        [1, decoder, decoder / sounds, max(behind / sounds, -5), _log(evidence.free, 1e-200) / sounds, math.log(sounds)]
+    )
+    return np.array([row, np.zeros_like(row)])
 
 
 def _prior(candidate: Candidate, context: Context) -> float:
@@ -133,11 +131,6 @@ def _prior(candidate: Candidate, context: Context) -> float:
 
 def _length(command: Candidate) -> float:
     return math.log(min(max(command.sounds, 1), _LONG))
-
-
-def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    odds = np.exp(scores - scores.max())
-    return np.asarray(odds / odds.sum())
 
 
 def _log(probability: float, least: float = _LEAST) -> float:

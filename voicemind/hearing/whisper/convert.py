@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicemind.errors import Problem
+from voicemind.hearing.whisper.adapter import quantized
 from voicemind.hearing.whisper.model import import_ctranslate2
 
 SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
@@ -111,16 +112,13 @@ class _Weights:
 
     def quantized(self, *names: str) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
         """Return the named matrices stacked as one 8-bit matrix, and the scale of each of its rows."""
-        blocks, scales = [], []
+        blocks = []
         for name in names:
             with self._open() as tensors:
                 height = tensors.get_slice(f"model.{name}").get_shape()[0]
             for top in range(0, height, _ROWS_AT_ONCE):
-                rows = self.read(name, slice(top, min(top + _ROWS_AT_ONCE, height)))
-                peaks = np.abs(rows).max(axis=1)
-                scales.append(127 / np.where(peaks > 0, peaks, 127))
-                blocks.append(np.rint(rows * scales[-1][:, None]).astype(np.int8))
-        return np.concatenate(blocks), np.concatenate(scales).astype(np.float32)
+                blocks.append(quantized(self.read(name, slice(top, min(top + _ROWS_AT_ONCE, height)))))
+        return np.concatenate([rows for rows, _ in blocks]), np.concatenate([scales for _, scales in blocks])
 
     def linear(self, spec: Any, *names: str) -> None:
         spec.weight, spec.weight_scale = self.quantized(*(f"{name}.weight" for name in names))

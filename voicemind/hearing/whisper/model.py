@@ -1,7 +1,9 @@
-"""Runs a converted Whisper model, which gives the likeliest texts for a sound and a prompt."""
+"""Runs a converted Whisper model, which gives the likeliest texts for a sound."""
 
 import math
 import os
+import struct
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -11,6 +13,7 @@ import numpy as np
 
 from voicemind.audio.sound import Samples
 from voicemind.errors import Problem, importing
+from voicemind.hearing.whisper.adapter import adapted
 from voicemind.hearing.whisper.spectrogram import spectrogram
 from voicemind.hearing.whisper.vocabulary import Vocabulary
 
@@ -28,13 +31,14 @@ class WhisperGuess:
 
 
 class WhisperModel:
-    def __init__(self, folder: Path, language: str) -> None:
+    def __init__(self, folder: Path, language: str, adapter: Path | None = None) -> None:
         ctranslate2 = import_ctranslate2()
         self._storage = ctranslate2.StorageView.from_array
         try:
             self._vocabulary = Vocabulary(folder)
-            self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=_threads())
-        except (OSError, ValueError, KeyError, RuntimeError, MemoryError) as error:
+            with adapted(folder, adapter) if adapter else nullcontext(folder) as ready:
+                self._model = ctranslate2.models.Whisper(str(ready), compute_type="int8", intra_threads=_threads())
+        except (OSError, ValueError, LookupError, RuntimeError, MemoryError, struct.error) as error:
             raise Problem(
                 f"The Whisper model in {folder} cannot be loaded ({error}). Delete that folder, and fetch it again."
             ) from error
@@ -48,7 +52,7 @@ class WhisperModel:
         """Run the encoder on a window of so many seconds that starts with the sound."""
         return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
 
-    def guesses(self, encoded: Encoded, prompt: str, beams: int, tokens: int) -> list[WhisperGuess]:
+    def guesses(self, encoded: Encoded, beams: int, tokens: int, prompt: str = "") -> list[WhisperGuess]:
         """Return the likeliest texts of at most so many tokens, best first, as if the prompt was said just before."""
         start = [self._vocabulary.special["startofprev"], *self._vocabulary.encode(f" {prompt}")] if prompt else []
         start += self._task

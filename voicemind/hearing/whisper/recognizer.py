@@ -1,4 +1,4 @@
-"""Decides which phrase was said, with Whisper on CTranslate2.
+"""Decides which phrase was said, with a Whisper model that has no trained head and no adapter.
 
 A quick first look settles most speech. When it does not, the phrases that sound nearest to its guesses become the
 prompt for a second look. That draws unclear sound to the right phrase, but a stray word too, so a third look has no
@@ -18,7 +18,7 @@ from voicemind.hearing.whisper.model import Encoded, WhisperModel, levelled
 from voicemind.hearing.whisper.verdict import WhisperJudge
 from voicemind.language.phrases import Phrasebook
 
-_SHORTEST, _LONGEST = HEARING_RATE // 10, 8 * HEARING_RATE
+_SHORTEST, _LONGEST = HEARING_RATE // 10, 13 * HEARING_RATE
 _STEP = HEARING_RATE // 50
 _CLEAR = 10**2.8  # Speech 28 dB above its room.
 _ONE_DIGIT = 0.5  # Seconds.
@@ -32,7 +32,7 @@ class WhisperRecognizer:
         self._model = WhisperModel(folder, phrasebook.language.code)
         self._matcher = Matcher(phrasebook)
         self._judge = WhisperJudge(self._matcher)
-        self._prompt = phrasebook.prompt
+        self._prompt: str = phrasebook.language.data["hearing"].get("prompt", "")
         self._tokens_a_second: float = phrasebook.language.data.get("hearing", {}).get("tokens_a_second", 8)
         # The first run takes three times as long, and no player should wait for that.
         self._encode(np.zeros(HEARING_RATE, np.float32), lead=1.0, window=6)
@@ -48,14 +48,14 @@ class WhisperRecognizer:
         tokens = 3 + int(seconds * self._tokens_a_second)
         beams = 8 if seconds <= _A_FEW_WORDS else 4
 
-        first = self._model.guesses(self._encode(speech, lead=1.0, window=6), self._prompt, beams, tokens)
+        first = self._model.guesses(self._encode(speech, lead=1.0, window=6), beams, tokens, self._prompt)
         power = _power(speech)
         if reading := self._judge.at_once(first, drawn_out=_loud_seconds(power) > _ONE_DIGIT):
             return reading
         if not (shortlist := self._matcher.shortlist(first)):
             return Reading(text=self._matcher.once(first[0].text))
         encoded = self._encode(speech, lead=1.5, window=10)
-        primed, plain = (self._model.guesses(encoded, one, min(beams, 6), tokens) for one in (" ".join(shortlist), ""))
+        primed, plain = (self._model.guesses(encoded, min(beams, 6), tokens, one) for one in (" ".join(shortlist), ""))
         return self._judge.verdict(first, primed, plain, noisy=bool(power.max() < _CLEAR * np.percentile(power, 25)))
 
     def _encode(self, speech: Samples, lead: float, window: int) -> Encoded:

@@ -63,7 +63,8 @@ class WhisperJudge:
         return votes
 
     def _text(self, meaning: Meaning, guesses: Guesses) -> str:
-        return self._matcher.once(next(guess.text for guess in guesses if self._meaning(guess) == meaning))
+        text = next(guess.text for guess in guesses if self._meaning(guess) == meaning)
+        return self._matcher.once(text).replace("?", "")  # An untaught Whisper hears a question in any hesitant call.
 
     def _is_long(self, meaning: Meaning, text: str) -> bool:
         return len(self._matcher.sound(text)) >= _LONG_PHRASE or any(card > 10 for card in cards_in(meaning))

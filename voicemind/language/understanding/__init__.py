@@ -1,1 +1,1 @@
-"""Understands a sentence that is no listed phrase: first as a plain reply, and then by its likeness to examples."""
+"""Finds the wishes in a sentence: first by the wordings that a language lists, and then with the trained reader."""

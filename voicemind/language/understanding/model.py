@@ -1,13 +1,16 @@
-"""Says where the sentence encoder comes from, and where its files are kept. Importing this loads no library."""
+"""Says where the sentence encoder comes from, and loads the reader on it. Importing this loads no library."""
 
-import hashlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from voicemind import downloads
+from voicemind.errors import importing
 from voicemind.language import Language
 
+if TYPE_CHECKING:
+    from voicemind.language.understanding.reader import Reader
+
 WEIGHTS, VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"
-CACHE_VERSION = 1
 
 
 class EncoderDownload(downloads.Download, frozen=True):
@@ -34,11 +37,11 @@ ENCODER = EncoderDownload(
 
 
 def encoder_for(language: Language) -> EncoderDownload | None:
-    """Return the encoder, or None for a language whose file has no examples for it to compare with."""
-    return ENCODER if "examples" in language.data else None
+    """Return the encoder, or None for a language that the reader was not trained on."""
+    return ENCODER if language.data["understanding"].get("reader") else None
 
 
-def cache_file(folder: Path, language: Language) -> Path:
-    """Return where the language's examples are kept once they are fitted. Other examples get another file."""
-    stamp = hashlib.sha256(repr((CACHE_VERSION, language.data["examples"])).encode()).hexdigest()[:16]
-    return folder / f"examples-{stamp}.safetensors"
+def load_reader(encoder: Path) -> "Reader":
+    with importing("onnxruntime"):
+        from voicemind.language.understanding.reader import Reader
+    return Reader(encoder)

@@ -66,9 +66,8 @@ class Asking(Part):
         elif core.state.asked and intent.verb is not Verb.NO:  # A yes belongs to that, so it can confirm nothing else.
             core.emit(Guessed(Intent(Verb.YES)) if intent.verb is Verb.YES else Hint("answer_first"))
         else:
-            names = () if intent.verb is Verb.READY else intent.names
-            core.ask(Question(Subject.MEANT, meant := replace(intent, together=intent.verb is Verb.READY, names=names)))
-            core.emit(Guessed(meant))
+            core.ask(Question(Subject.MEANT, intent))
+            core.emit(Guessed(intent))
 
     def _yes(self, command: Command) -> None:
         """Obey the command in the question that holds up play, as its asker's. A vote is the answerer's."""
