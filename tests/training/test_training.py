@@ -1,5 +1,6 @@
 """Runs the whole training on a few synthetic clips, so that it cannot rot."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,9 @@ from voicemind.hearing.listener import listen_to
 from voicemind.hearing.phonemes.head import Head
 from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
 from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.encoder import Encoder
+from voicemind.language.understanding.model import ENCODER
+from voicemind.language.understanding.reader import Lexicon, Reader
 from voicemind.trained import EAR, read_weights
 
 pytestmark = pytest.mark.slow
@@ -52,7 +56,7 @@ def test_a_run_makes_a_model_that_loads_and_a_stopped_run_goes_on_to_the_same_mo
     ear = PhonemeRecognizer(measured_model(), Phrasebook(language.load("en")), tmp_path / "first")
     assert len(list(listen_to([scene(0.5, "forty-two", 0.5)], ear))) == 1
 
-    for lost in ("examples/0.pickle", "head.pickle", "ear/head.safetensors"):
+    for lost in ("examples/0.pickle", "head.pickle", "ear/head.safetensors", "ear/adapter.safetensors"):
         next((tmp_path / "work").glob(f"*/*/{lost}")).unlink()
     second = run(*command, tmp_path / "second")
     assert "Making examples" in second.stdout
@@ -76,7 +80,7 @@ def test_each_source_of_speakers_is_shared_out_among_the_splits():
 def test_the_hub_runs_the_same_networks_as_were_trained():
     import torch
 
-    from training.networks import DetectorNetwork, HeadNetwork
+    from training.networks import DetectorNetwork, HeadNetwork, ReaderNetwork
 
     def loaded(network, name):
         network.load_state_dict(
@@ -93,6 +97,14 @@ def test_the_hub_runs_the_same_networks_as_were_trained():
     frames = np.resize(scene(0.5, "forty-two", 0.5), (200, FRAME))
     voiced = loaded(DetectorNetwork(), "detector")(torch.tensor(np.array([[*map(Spectra(), frames)]]))).sigmoid()
     assert [*map(VoiceDetector(), frames)] == pytest.approx(voiced[0].numpy(), abs=1e-4)
+
+    folder, words = ENCODER.obtain(MODELS, print), ["do", "not", "add", "a", "zeppelin"]
+    lexicon, encoder = Lexicon(**json.loads((EAR / "reader.json").read_bytes())), Encoder(folder)
+    pieces = encoder.pieces(words)
+    rows = torch.tensor([[lexicon.pieces.index(one) + 1 if one in lexicon.pieces else 0 for one in pieces]])
+    states, present = torch.tensor(encoder.states(pieces))[None], torch.ones(1, len(pieces), 1, dtype=torch.bool)
+    wishes = loaded(ReaderNetwork(lexicon), "reader")(states, rows, present).log_softmax(2)
+    assert np.log(Reader(folder).probabilities(words)) == pytest.approx(wishes[0].numpy(), abs=1e-3)
 
 
 def test_hearing_loads_no_pytorch():
