@@ -15,6 +15,7 @@ from voicemind.commands import Risk, Verb
 HELD_OUT, TUNING = (Path(__file__).with_name(name) for name in ("held-out.tsv", "tuning.tsv"))
 NAMES = ["Ana", "Ben", "Cy"]
 
+_TAUGHT = Path(__file__).parents[2] / "training" / "sentences"
 _MOMENTS = {
     "vote": {"phase": "asking", "question": "shuriken"},
     "quit": {"phase": "asking", "question": "quit"},
@@ -57,8 +58,11 @@ class Outcome:
 
 
 def read(file: Path) -> list[Saying]:
+    """Return the sayings, but for those that the training's sentences happen to have word for word."""
+    taught = {_letters(line) for its in _TAUGHT.glob("*.txt") for line in its.read_text("utf-8").splitlines()}
     with file.open(encoding="utf-8") as rows:
-        return [Saying(**row) for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)]
+        sayings = [Saying(**row) for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    return [saying for saying in sayings if _letters(saying.text) not in taught]
 
 
 def hear(sayings: Sequence[Saying], options: Sequence[str], files: Sequence[Path] = ()) -> list[Outcome]:
@@ -92,6 +96,10 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, str]:
             sum(Risk.FINAL in one.wrong for one in talk + traps)
         ),
     }
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
 
 
 def _net(commands: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
