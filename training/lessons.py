@@ -45,7 +45,7 @@ def lexicon(encoder: Path) -> Lexicon:
 
 def lessons(data: Path, split: Split, encoder: Path, known: Lexicon, seed: int, shard: int, count: int) -> list[Lesson]:
     random, model, sentences = steps.chance(seed, "lessons", split, shard), Encoder(encoder), Sentences(phrasebook())
-    real_talk = (" ".join(row["text"].split()[:12]) for row in manifest(data, split) if row["text"].count(" ") > 2)
+    real_talk = (row["text"] for row in manifest(data, split) if row["text"].count(" ") > 2)
     texts, rows, made = Texts(split, real_talk), {piece: row for row, piece in enumerate(known.pieces, 1)}, []
     for _ in range(count):
         text = texts.draw(random)

@@ -60,7 +60,7 @@ class Texts:
         for name, words in _written():
             if (sha256(words.strip("?").encode()).digest()[0] % _FOR_TUNING == 0) == (split is Split.TUNING):
                 self.written[name].append(marked(words))
-        self._more_talk = [marked(words) for words in more_talk] or self.written[TALK]
+        self._more_talk = list(more_talk) or self.written[TALK]
         self._listed = _listed()
         self._deeds = {
             name: found for name, some in self.written.items() if (found := _deeds(some + self._listed[name]))
@@ -73,10 +73,11 @@ class Texts:
 
     def draw(self, random: Random) -> Text:
         kinds: tuple[tuple[int, Callable[[Random], Text]], ...] = (
-            (36, self._wish),
-            (5, self._reworded),
-            (29, self._talk),
-            (2, lambda random: _at_any_moment(random, pick(random, self._more_talk))),
+            (33, self._wish),
+            (4, self._reworded),
+            (24, self._talk),
+            (9, self._overheard),
+            (2, self._broken_off),
             (7, self._unwished),
             (4, self._mention),
             (3, self._statement),
@@ -102,6 +103,19 @@ class Texts:
         return (
             replace(text, moment=Context(Phase.PLAYING)) if reports and phrasebook().numbers.cards_in(words) else text
         )
+
+    def _overheard(self, random: Random) -> Text:
+        """Return a few words in a row of talk that has nothing to do with the game."""
+        words = pick(random, self._more_talk).split()
+        start = random.integers(max(1, len(words) - 3)) if len(words) > 10 else 0
+        return _at_any_moment(random, marked(" ".join(words[start : start + random.integers(4, 13)])))
+
+    def _broken_off(self, random: Random) -> Text:
+        """Return the start of a sentence, up to a word that leaves it open, as a pause may cut it."""
+        while True:
+            text = pick(random, (self._wish, self._talk))(random)
+            if found := re.match(rf"(.* )(?:{'|'.join(FRAMES['open_ends'])})(?= )", text.words):
+                return Text(marked(found[0]), (), text.moment)
 
     def _reworded(self, random: Random) -> Text:
         name = TALK if random.random() < 0.2 else pick(random, [one for one in self._changing if one in self._deeds])

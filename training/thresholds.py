@@ -18,7 +18,7 @@ from training.prompts import phrasebook
 from voicemind.hearing.context import ANY_MOMENT
 from voicemind.hearing.phonemes.evidence import Evidence, Witnesses
 from voicemind.hearing.phonemes.verdict import Thresholds, Weights, trust_terms, verdict, whether_terms, which_terms
-from voicemind.hearing.recognizer import Meaning, gist
+from voicemind.hearing.recognizer import Meaning, cards_in, gist
 from voicemind.hearing.whisper.model import WhisperModel
 
 _NEARLY_RIGHT = 0.25  # The share of its letters in which a transcript may be wrong, and still mean what was said.
@@ -27,9 +27,9 @@ _HOPELESS = 0.1
 _STEPS = np.geomspace(0.2, 20, 61).round(2).tolist()
 
 # In percent. The trials are noisier than a party, and many of their stray words are chosen as near misses.
-_MOST_STRAYS = 4.0
-_MOST_ASKED = 22.0
-_FALSE_COLLISIONS = 0.7
+_MOST_STRAYS = 6.0
+_MOST_ASKED = 30.0
+_FALSE_COLLISIONS = 0.5
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ def fit(every: Sequence[Trial]) -> Thresholds:
     single = [trial for trial in every if not trial.collision]
     commands = [trial for trial in single if trial.said]
     strays = [trial for trial in single if not trial.said and trial.text and " " not in trial.text]
+    overlaps = [trial.alone.collision for trial in commands if cards_in(trial.said)] or [0]
     found = Thresholds(
         version=1,
         alone=weights([(trial.said, trial.alone) for trial in single]),
@@ -70,9 +71,7 @@ def fit(every: Sequence[Trial]) -> Thresholds:
         cost_of_stray=1.0,
         sure=3.0,
         hopeless=_HOPELESS,
-        collision=round(
-            float(np.percentile([trial.alone.collision for trial in commands], 100 - _FALSE_COLLISIONS)), 2
-        ),
+        collision=round(float(np.percentile(overlaps, 100 - _FALSE_COLLISIONS)), 2),
     )
     for cost in _STEPS:
         found = replace(found, cost_of_stray=cost)

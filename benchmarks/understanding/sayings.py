@@ -103,7 +103,8 @@ def _letters(text: str) -> str:
 
 
 def _net(commands: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
-    """Return a card and its correction as the one card that the table is left with."""
+    """Return a card and its correction as the one card that is left, and leave out the hub's name said alone."""
+    commands = [one for one in commands if one["command"] != Verb.WAKE]
     corrected = [one["command"] for one in commands] == [Verb.CARD, Verb.CORRECT]
     return [{**commands[1], "command": Verb.CARD}] if corrected else commands
 

@@ -11,6 +11,7 @@ from voicemind.hearing import listener as listening
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.interpreter import Interpreter
 from voicemind.hearing.listener import Listener, listen_to
+from voicemind.hearing.recognizer import Reading
 from voicemind.hearing.utterances import Cutter
 from voicemind.table.view import Phase
 
@@ -62,6 +63,42 @@ def test_units_that_come_after_the_ten_has_landed_put_it_right():
 @pytest.mark.parametrize("pause", [0.3, 0.7, 1.2])
 def test_a_call_that_its_speaker_corrects_is_replaced(pause):
     assert intents("forty-one", pause, "I mean", pause, "forty-two") == [card(41), Intent(Verb.CORRECT, 42)]
+
+
+def test_a_correction_that_sounds_like_a_call_by_itself_is_read_with_the_call_before_it():
+    def as_the_ear_does(reading, _context):
+        if reading.text == "mumble forty-two":
+            return Reading((card(42),), text="forty two")
+        return Reading((card(42),), text="41 sorry 42") if reading.text == "forty-one mumble forty-two" else reading
+
+    def heard(*parts):
+        sound = scene(1.0, word("forty-one"), *parts, word("forty-two"), 1.0)
+        return [
+            one
+            for its in listen_to([sound], ToneRecognizer(), detect, understand=as_the_ear_does)
+            for one in its.intents
+        ]
+
+    assert heard(0.4, word("mumble")) == [card(41), Intent(Verb.CORRECT, 42)]
+    assert heard(0.4) == heard(1.0, word("mumble")) == [card(41), card(42)]
+
+
+def test_the_rest_of_a_sentence_does_not_give_its_command_again():
+    def guessed(reading, _context):
+        return (
+            replace(reading, intents=(Intent(Verb.UNDO, certainty=Certainty.SURE),))
+            if reading.text == "exactly"
+            else reading
+        )
+
+    def heard(pause):
+        sound = scene(1.0, word("exactly"), pause, word("exactly"), 1.0)
+        return [
+            one.verb for its in listen_to([sound], ToneRecognizer(), detect, understand=guessed) for one in its.intents
+        ]
+
+    assert (heard(0.45), heard(1.0)) == ([Verb.UNDO], [Verb.UNDO, Verb.UNDO])
+    assert intents("stop", 0.45, "voicemind") == [Intent(Verb.REFOCUS)]
 
 
 def test_a_word_between_two_calls_does_not_lose_the_second():

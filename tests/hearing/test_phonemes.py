@@ -24,6 +24,7 @@ from voicemind.table.view import Phase
 from voicemind.trained import EAR
 
 ENGLISH = Phrasebook(language.load("en"))
+DICTIONARY = Dictionary(EAR, ENGLISH.language)
 EARLY = Context(Phase.PLAYING, top=12, cards_left=20)
 
 
@@ -60,12 +61,13 @@ def test_a_phrase_gets_the_probability_of_all_the_paths_that_spell_it():
     ],
 )
 def test_any_text_is_spelled_as_sounds(text, phonemes):
-    assert Dictionary(EAR, ENGLISH.language).sounds(ENGLISH.words(text)) == sounds_of(phonemes)
+    assert DICTIONARY.sounds(ENGLISH.words(text)) == sounds_of(phonemes)
 
 
 def judged(context, named=0.0, collision=-9.0, **heads):
     """Return the verdict on texts to which the head and the decoder both give these probabilities."""
-    commands = tuple(Candidate(ENGLISH.parse(text), text, len(text) - 2, p, p) for text, p in heads.items())
+    sounds = {text: len(DICTIONARY.sounds(ENGLISH.words(text))) for text in heads}
+    commands = tuple(Candidate(ENGLISH.parse(text), text, sounds[text], p, p) for text, p in heads.items())
     rest = 1 - sum(heads.values())
     talk = Candidate((), "talk", 3, rest, rest)
     evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, talk, talk)
@@ -83,6 +85,12 @@ def test_a_ten_that_comes_far_too_soon_is_never_laid_as_the_teen_that_is_due():
     assert judged(EARLY, fourteen=0.02, forty=0.98).intents == (card(40),)
     unclear = judged(EARLY, fourteen=0.25, forty=0.75)
     assert (unclear.intents, unclear.doubtful) == ((), True)
+
+
+def test_what_is_due_never_overturns_the_card_that_sounded_twice_as_likely():
+    due = Context(Phase.PLAYING, top=25, cards_left=40)
+    for share in (0.67, 0.8, 0.95):
+        assert judged(due, **{"thirty-six": share, "twenty-six": 1 - share}).intents in ((), (card(36),))
 
 
 def test_the_phase_tells_no_from_nine():

@@ -8,7 +8,6 @@ that the other would not, and units that come late put it right.
 Every `Ended` gives exactly one `Heard`, in order.
 """
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -17,7 +16,7 @@ import numpy as np
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Heard, Intent, Risk, Verb
 from voicemind.hearing.context import Context
-from voicemind.hearing.recognizer import Reading, cards_in
+from voicemind.hearing.recognizer import Meaning, Reading, cards_in
 from voicemind.hearing.utterances import Cut, Ended, GoesOn, MayHaveEnded, Silence, Utterance
 
 _REST_OF_A_SENTENCE = 0.6  # Seconds. Speech that follows talk so soon may belong to it.
@@ -43,7 +42,7 @@ class Interpreter:
         self._unfinished: tuple[Utterance, Reading] | None = None
         self._rest: list[Utterance] = []  # The later parts of the unfinished one.
         self._talk: Utterance | None = None
-        self._called_at = -math.inf
+        self._told: tuple[Utterance, Meaning] | None = None  # The latest commands that were sent.
         self._just_called: list[int] = []
         self._stop: Utterance | None = None  # The latest utterance, if it stopped play.
 
@@ -115,7 +114,7 @@ class Interpreter:
         stops = tuple(intent for intent in rest.intents if intent.verb is Verb.REFOCUS)
         return Reading(stops, doubtful=units and cards_in(start.intents)[0] >= 10, text=rest.text)
 
-    def _with_units(self, calls: tuple[Intent, ...], units: int, in_one_breath: bool) -> Reading:
+    def _with_units(self, calls: Meaning, units: int, in_one_breath: bool) -> Reading:
         """Return the card that a digit completes. Two digits with more of a pause may as well be two players' calls."""
         tens = calls[0].number or 0
         card = tens + units if tens in _TENS else 10 * tens + units
@@ -147,10 +146,15 @@ class Interpreter:
         if card and talk and self._is_afterthought(talk) and utterance.began - talk.ended <= _AFTERTHOUGHT:
             both = self._recognize(_together(talk, utterance).speech)
             return both if both.intents == (Intent(Verb.CORRECT, card),) else reading
+        if self._told and len(called) == 1 and reading.text and _follows(self._told[0], utterance):
+            both = self._recognize(_together(self._told[0], utterance).speech)  # "Seventeen… sorry, seventy."
+            if (right := _lone_card(both)) and right != called[0] and both.text.startswith(str(called[0])):
+                return replace(both, intents=(Intent(Verb.CORRECT, right),))
         return reading
 
     def _is_afterthought(self, talk: Utterance) -> bool:
-        return talk.began - self._called_at <= _AFTERTHOUGHT and talk.ended - talk.began <= _ONE_WORD
+        after_call = self._told and cards_in(self._told[1]) and talk.began - self._told[0].ended <= _AFTERTHOUGHT
+        return bool(after_call) and talk.ended - talk.began <= _ONE_WORD
 
     def _after_stop(self, utterance: Utterance, reading: Reading) -> Reading:
         """Read "stop… I had thirty" as one phrase. The stop was acted on at once, and did not wait for the rest."""
@@ -175,13 +179,13 @@ class Interpreter:
             self._unfinished, self._rest = None, []
 
     def _report(self, utterance: Utterance, reading: Reading) -> None:
-        """Send what was heard, without a card that is only being said again, as in "thirteen… one three"."""
-        intents = tuple(
-            one for one in reading.intents if one.verb is not Verb.CARD or one.number not in self._just_called
-        )
+        """Send what was heard, but for what is only said again: "thirteen… one three", "undo… scratch that"."""
+        told = self._told[1] if self._told and _follows(self._told[0], utterance) else ()
+        again = [Intent(Verb.CARD, card) for card in self._just_called] + [*_NAME_ALONE] * bool(told)
+        again += [one for one in reading.intents if one.guessed and one in told and one.verb not in _IN_ANY_SENTENCE]
+        intents = tuple(one for one in reading.intents if one not in again)
         if reading.intents:
-            self._just_called = cards_in(reading.intents)
-            self._called_at = utterance.ended if self._just_called else -math.inf
+            self._just_called, self._told = cards_in(reading.intents), (utterance, reading.intents)
         self._send(
             Heard(utterance.began, utterance.ended, intents, reading.doubtful, reading.collided, reading.addressed)
         )
@@ -223,11 +227,9 @@ def _patience(reading: Reading, top: int | None) -> float:
     cards = cards_in(reading.intents)
     if (card := _lone_card(reading)) and top is not None and card > top and (card < 10 or card in _TENS):
         return Silence.HITCH
-    if any(card in _TENS for card in cards) or Intent(Verb.NO) in reading.intents:
+    if any(card in _TENS for card in cards) or Intent(Verb.NO) in reading.intents or _may_go_on(reading):
         return Silence.SETTLED
     if cards:
         return Silence.COMMA if min(cards) < 10 else 0
-    if _may_go_on(reading):
-        return Silence.COMMA
     asked = "?" in reading.text and all(intent.verb.row.risk is Risk.NONE for intent in reading.intents)
     return Silence.BREATH if reading.intents and not asked else 0  # An answer that comes too soon costs nothing.
