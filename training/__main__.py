@@ -43,7 +43,7 @@ class Amounts:
 
 
 SIZES = {
-    "full": Amounts(voices.VOICES_OF, 1200, 1600, 10_000, 20, 80_000, 6, 30_000, 2, 160_000, 6, 5000),
+    "full": Amounts(voices.VOICES_OF, 1200, 1600, 10_000, 20, 80_000, 6, 30_000, 2, 160_000, 4, 5000),
     "small": Amounts(voices.VOICES_OF, 1200, 400, 2000, 10, 10_000, 8, 4000, 2, 30_000, 5, 2000),
     "tiny": Amounts(dict.fromkeys(voices.VOICES_OF, ("espeak",)), 20, 5, 16, 2, 60, 2, 8, 1, 60, 1, 20),
 }

@@ -73,13 +73,13 @@ class Texts:
 
     def draw(self, random: Random) -> Text:
         kinds: tuple[tuple[int, Callable[[Random], Text]], ...] = (
-            (33, self._wish),
-            (4, self._reworded),
-            (24, self._talk),
-            (9, self._overheard),
-            (2, self._broken_off),
+            (35, self._wish),
+            (5, self._reworded),
+            (26, self._talk),
+            (4, self._overheard),
+            (1, self._broken_off),
             (7, self._unwished),
-            (4, self._mention),
+            (5, self._mention),
             (3, self._statement),
             (3, self._retraction),
             (2, self._replacement),

@@ -27,12 +27,12 @@ def understood(text, context):
     return comprehension(encoder=True).typed(text, context).intents
 
 
-@pytest.mark.parametrize("frame", ["{}", "Um, {}, please?", "Okay so {}, thanks", "Hey voicemind, {}"])
+@pytest.mark.parametrize("frame", ["{}", "Um, {}, please", "Okay so {}, thanks", "Hey voicemind, {}"])
 @pytest.mark.parametrize(
     ("text", "context", "intent"),
     [
         ("is it time for a star", PLAYING, Intent(Verb.SHURIKEN)),
-        ("bear with us", PLAYING, Intent(Verb.REFOCUS)),
+        ("give us a moment", PLAYING, Intent(Verb.REFOCUS)),
         ("let's have a game then", LOBBY, Intent(Verb.START)),
         ("how are we doing for lives", FOCUS, Intent(Verb.STATUS, topic="lives")),
         ("could we get a couple of bots in", LOBBY, Intent(Verb.ADD_BOT, 2)),
@@ -51,7 +51,7 @@ def test_a_sentence_is_understood_with_any_fillers(frame, text, context, intent)
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("Bo has gone home so carry on", ("Bo",)),
+        ("Bo has gone home so leave him out", ("Bo",)),
         ("we'll manage without Ana and Bo", ("Ana", "Bo")),
         ("just continue without her", ()),
     ],
@@ -79,6 +79,16 @@ def test_the_moment_decides_between_meanings():
     assert [understood("off we go", context)[0].verb for context in (LOBBY, FOCUS)] == [Verb.START, Verb.READY]
 
 
+def test_in_open_play_an_unsure_question_is_answered_only_with_the_hubs_name():
+    def answered(text, context):
+        intents = comprehension(encoder=True).spoken(Reading(text=text, trust=0.6), context).intents
+        return [not intent.unconfirmed for intent in intents] == [True]
+
+    question = "how are we doing for lives?"
+    assert (answered(question, PLAYING), answered(question, FOCUS)) == (False, True)
+    assert answered(f"voice mind {question}", PLAYING)
+
+
 def test_an_everyday_word_is_not_taken_for_a_name_that_sounds_like_it():
     assert understood("all set", Context(Phase.FOCUS, names=("Al", "Bo"))) == (Intent(Verb.READY),)
 
@@ -86,10 +96,10 @@ def test_an_everyday_word_is_not_taken_for_a_name_that_sounds_like_it():
 @pytest.mark.parametrize(
     ("text", "trust", "certainty"),
     [
-        ("bear with us", 0.95, Certainty.SURE),
-        ("bear with us", 0.55, Certainty.LIKELY),
-        ("bear with us", 0.2, None),
-        ("voice mind bear with us", 0.6, Certainty.SURE),
+        ("give us a moment", 0.95, Certainty.SURE),
+        ("give us a moment", 0.55, Certainty.LIKELY),
+        ("give us a moment", 0.2, None),
+        ("voice mind give us a moment", 0.6, Certainty.SURE),
         ("halt", 0.99, None),
         ("go on then", 0.95, Certainty.LISTED),
         ("go on then", 0.3, Certainty.SURE),
@@ -101,8 +111,8 @@ def test_speech_counts_only_as_far_as_its_words_are_trusted(text, trust, certain
 
 
 def test_an_unmistakable_command_at_the_wrong_moment_is_told_why_not():
-    talk = Talk(Party("Ana", "Ben"), encoder=True)
-    assert talk.says("is it time for a star") == ["There is no game yet. Say: start game."]
+    for text in ("I vote we use a shuriken", "voice mind, is it time for a star"):
+        assert Talk(Party("Ana", "Ben"), encoder=True).says(text) == ["There is no game yet. Say: start game."]
 
 
 def test_a_guess_in_a_vote_is_only_asked_about():

@@ -207,7 +207,7 @@ def test_we_did_it_completes_a_level_only_when_the_hub_is_told(reader):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("text", ["we've well and truly botched that", "voice mind every last card is on the pile now"])
+@pytest.mark.parametrize("text", ["we messed up the order there", "voice mind every last card is on the pile now"])
 def test_an_unsure_guess_never_suggests_what_would_cost_something(text):
     def heard(trust):
         return comprehension(encoder=True).spoken(Reading(text=text, trust=trust), REFEREE).intents

@@ -11,7 +11,7 @@ from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.wishes import Occasion, Wishes
 
 BOOKS = {code: Phrasebook(language.load(code)) for code in language.codes()}
-REAL_CARDS = Occasion(replies=("playing", "real_cards"))
+REAL_CARDS = Occasion(set(Verb), ("playing", "real_cards"))
 PHONES = Occasion(set(Verb) - {Verb.SET}, ("focus",), names=("Ana", "Cy", "Dee", "민수", "지은"))
 
 
@@ -178,7 +178,7 @@ def test_a_question_a_denial_or_a_memory_sets_nothing(text):
     ],
 )
 def test_words_that_are_near_a_figure_or_answer_a_question_have_their_own_meaning(text, moment, intent):
-    assert read(text, Occasion(replies=(moment,), names=("Dee",))) == ((intent,) if intent else ())
+    assert read(text, Occasion(set(Verb), (moment,), names=("Dee",))) == ((intent,) if intent else ())
 
 
 @pytest.mark.parametrize(

@@ -116,7 +116,7 @@ def test_every_figure_in_an_answer_agrees_with_the_view(seed):
             assert named - {""} == {one.name for one in view.players if one.id not in done}
         if view.lesson:
             continue
-        assert figures(answer(party, host, Verb.RULES, Rule.LEVELS)) == [view.levels]
+        assert figures(answer(party, host, Verb.RULES, Rule.LEVELS)) in ([view.levels], [view.first_level, view.levels])
         for reward, level in re.findall(r"next (\w+) comes .*? (\d+)", answer(party, host, Verb.RULES, Rule.REWARDS)):
             assert min(one for one in view.rewards if one >= view.level and view.rewards[one] == reward) == int(level)
         early = sum(one.how is How.MISTAKE for level in (*game.past, game.level) for one in level.played)

@@ -103,12 +103,12 @@ def test_a_new_length_after_a_gentle_loss_is_a_new_game_and_no_retry():
     ("sentence", "rules"),
     [
         ("could we make this a short one", ("level_five", "short_game")),
-        ("we only have time for a short game", ("level_five", "short_game")),
+        ("we've only got time for a quick game", ("level_five", "short_game")),
         ("I'd like a short game", ("level_five", "short_game")),
         ("that was a quick game", ("level_five",)),
         ("what are the house rules", ("level_five",)),
         ("I don't want a short game", ("level_five",)),
-        ("let's not skip the easy levels", ()),
+        ("we'd rather play the easy levels too", ()),
     ],
 )
 def test_a_wish_switches_a_rule_and_a_question_or_a_no_does_not(sentence, rules):

@@ -90,7 +90,7 @@ class Context:
     def occasion(self) -> Occasion:
         """Return what the reader of sentences should know."""
         if self.phase is None:
-            return Occasion(replies=(Phase.FOCUS,), names=self.names)
+            return Occasion(set(Verb) - {Verb.HAD}, (Phase.FOCUS,), names=self.names)
         expected = self._answers | usually_allowed(self.phase, self.question, real_cards=self.real_cards)
         expected = (expected | self.rare) - (set() if self.real_cards else {Verb.HAD})  # On phones that is a remark.
         any_way = Verb.YES in expected and self.offer not in AMID_GREETINGS

@@ -21,7 +21,7 @@ from voicemind.hearing.recognizer import UNREAD, Reading, cards_in
 from voicemind.trained import damaged, softmax
 
 _NOT_NOW = 0.1  # The odds of a command that the table would refuse.
-_MOST_TILT = 4.0  # The most that being due gains on what sounded likeliest. With more, an early 60 would be laid as 16.
+_MOST_TILT = 3.5  # The most that being due gains on what sounded likeliest. With more, an early 60 would be laid as 16.
 _NAME = 30.0  # The odds of a seated player's name, against any other word.
 _TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, in which "forty" may have lost its "six".
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
@@ -58,18 +58,13 @@ class Thresholds(msgspec.Struct, frozen=True):
 
 def which_terms(evidence: Evidence) -> NDArray[np.float64]:
     """Return a row of terms for each command."""
-    return np.array(
-        [
-            (_log(one.head), _log(one.head, 0.01), _log(one.decoder, _LEAST_GUESS), _length(one))
-            for one in evidence.commands
-        ]
-    )
+    return np.array([(_log(x.head), _log(x.head, 0.01), _log(x.decoder, _LEAST_GUESS)) for x in evidence.commands])
 
 
 def whether_terms(evidence: Evidence, best: Candidate) -> NDArray[np.float64]:
     """Return a row of terms for the likeliest command, and a row of zeros for talk."""
     talk = evidence.talk or Candidate((), "", 0, 0)
-    behind, length = _log(best.head) - _log(evidence.free), _length(best)
+    behind, length = _log(best.head) - _log(evidence.free), math.log(min(max(best.sounds, 1), _LONG))
     of_command = (1, bool(cards_in(best.meaning)), length, _log(best.head), behind, behind * length)
     of_decoder = (_log(best.decoder, _LEAST_GUESS), _log(talk.decoder, _LEAST_GUESS), _log(talk.head, 1e-4))
     row = np.array([*of_command, *of_decoder, _log(evidence.unlisted + _NAME * evidence.named, 1e-4)])
@@ -127,10 +122,6 @@ def _prior(candidate: Candidate, context: Context) -> float:
     cards = [one.number for one in candidate.meaning if one.verb is Verb.CARD and one.number]
     refused = sum(not context.allows(one) for one in candidate.meaning)
     return float(context.card_odds()[cards].prod()) * _NOT_NOW**refused
-
-
-def _length(command: Candidate) -> float:
-    return math.log(min(max(command.sounds, 1), _LONG))
 
 
 def _log(probability: float, least: float = _LEAST) -> float:

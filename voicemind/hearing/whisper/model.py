@@ -18,6 +18,7 @@ from voicemind.hearing.whisper.spectrogram import spectrogram
 from voicemind.hearing.whisper.vocabulary import Vocabulary
 
 _MOST_THREADS = 4
+_FRAME = 0.02  # Seconds.
 _PEAK = 0.3
 _HISS = 0.001  # Whisper takes the dead silence of a synthetic voice or a noise gate for a gap between words.
 
@@ -50,6 +51,8 @@ class WhisperModel:
 
     def encode(self, sound: Samples, window: float) -> Encoded:
         """Run the encoder on a window of so many seconds that starts with the sound."""
+        if round(window / _FRAME) == self._model.n_mels:  # `generate` would take that encoding for a spectrogram.
+            window += 2 * _FRAME
         return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
 
     def guesses(self, encoded: Encoded, beams: int, tokens: int, prompt: str = "") -> list[WhisperGuess]:

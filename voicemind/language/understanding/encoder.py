@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 
 from voicemind.errors import Problem
-from voicemind.language.understanding.model import VOCABULARY, WEIGHTS
+from voicemind.language.understanding import VOCABULARY, WEIGHTS
 from voicemind.trained import Floats
 
 

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 from voicemind import downloads
 from voicemind.errors import importing
 from voicemind.language import Language
+from voicemind.language.understanding import VOCABULARY, WEIGHTS
 
 if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
-
-WEIGHTS, VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"
 
 
 class EncoderDownload(downloads.Download, frozen=True):

@@ -31,7 +31,7 @@ class Reader:
         self._rows = {piece: row for row, piece in enumerate(lexicon.pieces, 1)}
 
     def is_everyday(self, word: str) -> bool:
-        return word in self._rows
+        return all(piece in self._rows for piece in self._encoder.pieces([word]))
 
     def probabilities(self, words: Sequence[str]) -> Floats:
         """Return those of talk and of each meaning: a row for the first wish, and a row for a second."""

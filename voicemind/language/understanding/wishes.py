@@ -18,10 +18,9 @@ from voicemind.language.understanding.sentence import Sentence, Sentences
 if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
-UNEXPECTED = (
-    0.01  # The odds of a command that the moment does not expect. It is passed on so the table can say why not.
-)
-_SURE, _LIKELY = 0.7, 0.35
+UNEXPECTED = 0.01  # The odds of a command that the moment does not expect. The table then says why not.
+_SURE, _LIKELY = 0.75, 0.5
+_OVERHEARD = 3.0  # How much likelier talk is in speech without the hub's name than among the reader's lessons.
 _AS_A_NAME = 0.8  # The odds that an everyday word stands for the player who has it as a name.
 _SHORT_WORD = 5  # Letters.
 _TAKE_NAMES = (Intent(Verb.READY), Intent(Verb.DEAL_IN), Intent(Verb.GO_ON))
@@ -33,7 +32,7 @@ _Guess = tuple[Intent, float]
 class Occasion:
     """What the table is doing when a sentence is said."""
 
-    expected: Collection[Verb] = frozenset(Verb)
+    expected: Collection[Verb]
     replies: tuple[str, ...] = ()  # The sections of [replies] that apply, the narrowest first.
     same: Mapping[Verb, Verb] = field(default_factory=dict)  # Commands that now come to the same as another.
     names: tuple[str, ...] = ()
@@ -85,7 +84,10 @@ class Wishes:
         sentence = self._sentences.read(text)
         addressed = occasion.addressed or (sentence.addressed and (trust is None or trust > _LIKELY**2))
         sentence = replace(sentence, addressed=addressed)
-        spoken, trust = trust is not None, 1 if trust is None else trust ** (0.5 if addressed else 1)
+        overheard, trust = (
+            trust is not None and not addressed,
+            1 if trust is None else trust ** (0.5 if addressed else 1),
+        )
         found = self._listed(sentence, listed, occasion, trust)
         # To ask "we lost a life?" is not to report it. Whether "shuriken?" proposes one is for the reader to say.
         asked = found if "?" in text.rstrip("?! ") else found[-1:]
@@ -93,9 +95,9 @@ class Wishes:
             one.verb.row.risk is not Risk.NONE and one.verb is not Verb.REFOCUS for one in asked
         )
         # One short word that the recogniser did not take for a phrase is likelier to be a stray, or a misheard card.
-        stray = spoken and not addressed and len(sentence.words) == 1 and len(sentence.words[0]) <= _SHORT_WORD
+        stray = overheard and len(sentence.words) == 1 and len(sentence.words[0]) <= _SHORT_WORD
         if (doubted or not found) and sentence.words and not stray and (known := reader()):
-            guessed = self._guessed(sentence, occasion, known, trust)
+            guessed = self._guessed(sentence, occasion, known, trust, overheard)
             found = tuple(one for one in guessed if not (doubted and occasion.costs(one)))
         elif doubted:
             found = tuple(one for one in found if not occasion.costs(one))
@@ -118,16 +120,24 @@ class Wishes:
                 return tuple(replace(_said_of(one, way), certainty=certainty) for one in replies)
         return listed
 
-    def _guessed(self, sentence: Sentence, occasion: Occasion, reader: "Reader", trust: float) -> tuple[Intent, ...]:
+    def _guessed(
+        self, sentence: Sentence, occasion: Occasion, reader: "Reader", trust: float, overheard: bool
+    ) -> tuple[Intent, ...]:
         ways = self._sentences.with_names(sentence, occasion.names, reader.is_everyday)
+        of_talk, unexpected = _OVERHEARD if overheard else 1, UNEXPECTED ** (0.5 if sentence.addressed else 1)
         guesses, way = max(
-            ((_guesses(reader, self._sentences.for_the_reader(way), occasion), way) for way in ways),
+            (
+                (_guesses(reader, self._sentences.for_the_reader(way), occasion, of_talk, unexpected), way)
+                for way in ways
+            ),
             key=lambda one: (one[0][0][1] if one[0] else 0) * _AS_A_NAME ** len(one[1].names),
         )
         found: list[Intent] = []
         for intent, probability in guesses:
-            sure, only_asks = probability * trust > _SURE, intent.verb.row.risk is Risk.NONE
-            # An unsure guess never suggests what would cost something. An answer costs no more than a question would.
+            sure = probability * trust > _SURE
+            # An answer costs no more than a "did you mean" would, but in open play it breaks the silence.
+            only_asks = intent.verb.row.risk is Risk.NONE and not (overheard and occasion.in_play)
+            # An unsure guess never suggests what would cost something.
             if (sure or not (found or occasion.costs(intent))) and probability * trust > _LIKELY:
                 certainty = Certainty.SURE if sure or only_asks else Certainty.LIKELY
                 found += self._in_detail(replace(intent, certainty=certainty), way, reader, occasion.top)
@@ -155,7 +165,7 @@ class Wishes:
         return [_said_of(replace(guess, number=number, together=together), sentence)]
 
 
-def _guesses(reader: "Reader", words: list[str], occasion: Occasion) -> list[_Guess]:
+def _guesses(reader: "Reader", words: list[str], occasion: Occasion, of_talk: float, unexpected: float) -> list[_Guess]:
     """Return the likeliest first wish and its probability, and then the likeliest second wish."""
     meanings = [MEANINGS[name] for name in reader.meanings]
     meanings = [replace(one, verb=occasion.same.get(one.verb, one.verb)) for one in meanings]
@@ -163,11 +173,18 @@ def _guesses(reader: "Reader", words: list[str], occasion: Occasion) -> list[_Gu
     for talk, *odds in reader.probabilities(words).tolist():
         pooled = dict.fromkeys(meanings, 0.0)
         for intent, its in zip(meanings, odds, strict=True):
-            pooled[intent] += its * (1 if intent.verb in occasion.expected else UNEXPECTED)
+            pooled[intent] += its * (1 if intent.verb in occasion.expected else unexpected)
         best = max(pooled, key=pooled.__getitem__)
         if (best.verb not in occasion.expected and occasion.costs(best)) or (guesses and best == guesses[0][0]):
             break
-        guesses.append((best, pooled[best] / (talk + sum(pooled.values())) * (guesses[0][1] if guesses else 1)))
+        guesses.append(
+            (
+                best,
+                pooled[best]
+                / (talk * (1 if guesses else of_talk) + sum(pooled.values()))
+                * (guesses[0][1] if guesses else 1),
+            )
+        )
     return guesses
 
 

@@ -122,5 +122,5 @@ def _can(now: Situation) -> tuple[str, ...]:
 @lru_cache(maxsize=256)
 def _can_say(now: Situation) -> tuple[str, ...]:
     """A start with too few players stays in `can`, since its refusal tells how to join. It is not worth suggesting."""
-    useless = (Verb.START, Verb.BLIND) if "too_few" in now else ()
+    useless = (Verb.START, Verb.BLIND, *[Verb.TEACH] * ("everyone_away" in now)) if "too_few" in now else ()
     return tuple(verb for verb in possible(now) if verb not in useless)
