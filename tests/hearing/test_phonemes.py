@@ -105,6 +105,13 @@ def test_a_card_that_is_due_does_not_make_a_call_of_a_stray_word():
     assert judged(replace(EARLY, top=9, cards_left=40), ten=0.003).intents == ()
 
 
+def test_a_phrase_that_spends_nothing_needs_less_evidence_than_one_that_does():
+    def least(text):
+        return min(p for p in np.geomspace(1e-4, 0.99, 60) if judged(ANY_MOMENT, **{text: p}).intents)
+
+    assert least("what happened") < least("level complete") / 2
+
+
 def test_two_calls_that_overlap_lay_nothing():
     reading = judged(EARLY, collision=9.0, fourteen=0.99)
     assert (reading.intents, reading.doubtful, reading.collided) == ((), True, True)

@@ -24,6 +24,7 @@ _NOT_NOW = 0.1  # The odds of a command that the table would refuse.
 _MOST_TILT = 3.5  # The most that being due gains on what sounded likeliest. With more, an early 60 would be laid as 16.
 _NAME = 30.0  # The odds of a seated player's name, against any other word.
 _TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, in which "forty" may have lost its "six".
+_HARMLESS = 0.35  # What it costs to take talk for a phrase that spends nothing, against taking it for a card.
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
 _LEAST = 1e-15
@@ -90,10 +91,11 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
     best = evidence.commands[int(np.argmax(shares))]
     if evidence.collision + _TWO_CALLS * (len(cards_in(best.meaning)) > 1 and talk < 0.5) > thresholds.collision:
         return Reading(doubtful=True, collided=True)
-    risk = thresholds.cost_of_wrong * (sum(shares) - max(shares)) + thresholds.cost_of_stray * talk
-    said = evidence.transcript
+    said, phrase = evidence.transcript, not cards_in(best.meaning) and best.sounds > _ONE_WORD
     # Only the decoder can tell "we lost a life" from "we lost a life?".
-    may_ask = not cards_in(best.meaning) and best.sounds > _ONE_WORD and best.meaning[0].verb.row.risk is Risk.FINAL
+    may_ask = phrase and best.meaning[0].verb.row.risk is Risk.FINAL
+    stray = thresholds.cost_of_stray * (_HARMLESS if said and phrase and not may_ask else 1)
+    risk = thresholds.cost_of_wrong * (sum(shares) - max(shares)) + stray * talk
     if max(shares) > risk * (1 if said else math.inf if may_ask else thresholds.sure):
         return Reading(best.meaning, text=said.text if said and said.meaning == best.meaning else best.text)
     if said:
