@@ -231,5 +231,5 @@ def _patience(reading: Reading, top: int | None) -> float:
         return Silence.SETTLED
     if cards:
         return Silence.COMMA if min(cards) < 10 else 0
-    asked = "?" in reading.text and all(intent.verb.row.risk is Risk.NONE for intent in reading.intents)
+    asked = reading.text.count(" ") > 1 and all(intent.verb.row.risk is Risk.NONE for intent in reading.intents)
     return Silence.BREATH if reading.intents and not asked else 0  # An answer that comes too soon costs nothing.
