@@ -1,4 +1,4 @@
-"""Trains the detector, the phoneme head, the decoder's adapter and the reader, and fits the thresholds.
+"""Trains the detector, Whisper's adapter with the phoneme head, and the reader, and fits the thresholds.
 
 DATA is a folder of speech, rooms and noise, as training/README.md describes. Each finished piece of work is kept in the
 work folder, so the same command goes on where it was stopped.
@@ -34,18 +34,16 @@ class Amounts:
     scenes: int
     detector_passes: int
     examples: int
-    head_passes: int
-    dictations: int
-    adapter_passes: int
+    ear_passes: int  # Of 10,000 examples each.
     lessons: int
     reader_passes: int
     trials: int
 
 
 SIZES = {
-    "full": Amounts(voices.VOICES_OF, 1200, 1600, 10_000, 20, 80_000, 6, 30_000, 2, 160_000, 4, 5000),
-    "small": Amounts(voices.VOICES_OF, 1200, 400, 2000, 10, 10_000, 8, 4000, 2, 30_000, 5, 2000),
-    "tiny": Amounts(dict.fromkeys(voices.VOICES_OF, ("espeak",)), 20, 5, 16, 2, 60, 2, 8, 1, 60, 1, 20),
+    "full": Amounts(voices.VOICES_OF, 1200, 3000, 10_000, 20, 50_000, 5, 160_000, 4, 5000),
+    "small": Amounts(voices.VOICES_OF, 1200, 400, 2000, 10, 20_000, 2, 30_000, 5, 2000),
+    "tiny": Amounts(dict.fromkeys(voices.VOICES_OF, ("espeak",)), 20, 5, 16, 2, 30, 2, 60, 1, 20),
 }
 
 
@@ -79,10 +77,13 @@ def _train(data: Path, work: Path, seed: int, encoder: Path, amounts: Amounts, m
         synthetic += voices.spoken(work / "sentences", models, seed, names, amounts.sentences, script)
         return Sources(data, split, tuple(corpus.aligned(data, work, split)), tuple(synthetic))
 
+    def shards(folder: Path, count: int, make: partial[Any]) -> list[Path]:
+        sizes = enumerate(range(count, 0, -_SHARD))
+        jobs = {folder / f"{shard}.pickle": partial(make, seed, shard, min(left, _SHARD)) for shard, left in sizes}
+        return steps.make(f"Making {folder.name}", jobs)
+
     def made(folder: Path, count: int, make: partial[Any]) -> list[Any]:
-        shards = enumerate(range(count, 0, -_SHARD))
-        jobs = {folder / f"{shard}.pickle": partial(make, seed, shard, min(left, _SHARD)) for shard, left in shards}
-        return [one for file in steps.make(f"Making {folder.name}", jobs) for one in steps.load(file)]
+        return [one for file in shards(folder, count, make) for one in steps.load(file)]
 
     training, tuning = sources(Split.TRAINING), sources(Split.TUNING)
     own = work / encoder.name
@@ -91,16 +92,10 @@ def _train(data: Path, work: Path, seed: int, encoder: Path, amounts: Amounts, m
     if not (detector := ear / "detector.safetensors").exists():
         table = made(work / "scenes", amounts.scenes, partial(scenes.scenes, training))
         networks.export(fitting.fit_detector(table, work / "detector.pickle", seed, amounts.detector_passes), detector)
-    if not (head := ear / "head.safetensors").exists():
-        heard = made(own / "examples", amounts.examples, partial(examples.examples, training, encoder))
-        networks.export(fitting.fit_head(heard, own / "head.pickle", seed, amounts.head_passes), head)
-        del heard
-    if not (adapter := ear / "adapter.safetensors").exists():
-        said = made(own / "dictations", amounts.dictations, partial(dictation.dictations, training, encoder))
-        networks.export(
-            fitting.fit_adapter(said, encoder, own / "adapter.pickle", seed, amounts.adapter_passes), adapter
-        )
-        del said
+    if not (ear / "head.safetensors").exists():
+        heard = shards(own / "examples", amounts.examples, partial(examples.examples, training, encoder))
+        for name, network in fitting.fit_ear(heard, encoder, own / "ear.pickle", seed, amounts.ear_passes).items():
+            networks.export(network, ear / f"{name}.safetensors")
     if not (reader := ear / "reader.safetensors").exists():
         known = lessons.lexicon(sentence_encoder := ENCODER.obtain(models, print))
         taught, unseen = (

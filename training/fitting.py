@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,8 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training import steps
-from training.decoder import AdapterNetwork
-from training.dictation import Dictation
+from training.adapter import AdapterNetwork
 from training.examples import Example
 from training.lessons import Lesson
 from training.networks import DetectorNetwork, HeadNetwork, ReaderNetwork
@@ -22,45 +21,35 @@ from training.steps import Random
 from voicemind.hearing.whisper.vocabulary import Vocabulary
 from voicemind.language.understanding.reader import Lexicon
 
-_HEAD_BATCH = 48
-_ADAPTER_BATCH = 32
+_EAR_BATCH = 5000  # Frames of spectrogram.
+_SHARDS_A_PASS = 10
 _READER_BATCH = 96
 _DETECTOR_BATCH = 16
 _WARM_UP = 0.05
 
-T = TypeVar("T", Example, Dictation, Lesson)
-Losses = Callable[[Random], Iterator[tuple[Tensor, float]]]  # One pass: each batch's loss, and the share that is done.
+# One pass, given its number: each batch's loss, and the share that is done.
+Losses = Callable[[Random, int], Iterator[tuple[Tensor, float]]]
 
 
-def fit_head(examples: Sequence[Example], checkpoint: Path, seed: int, passes: int) -> HeadNetwork:
+def fit_ear(shards: Sequence[Path], whisper: Path, checkpoint: Path, seed: int, passes: int) -> nn.ModuleDict:
+    """Fit the adapter and the head together. A pass takes the next few shards, since all would not fit in memory."""
     torch.manual_seed(seed)
-    network = HeadNetwork(examples[0].encoding.shape[1])
+    adapter, vocabulary = AdapterNetwork(whisper), Vocabulary(whisper)
+    head = HeadNetwork(adapter.width)
 
-    def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
-        for batch, done in _batches(examples, _HEAD_BATCH, random):
-            yield _head_loss(network, batch, random), done
+    def losses(random: Random, turn: int) -> Iterator[tuple[Tensor, float]]:
+        files = {shards[(turn * _SHARDS_A_PASS + one) % len(shards)] for one in range(_SHARDS_A_PASS)}
+        examples: list[Example] = [one for file in sorted(files) for one in steps.load(file)]
+        examples.sort(key=lambda one: len(one.frames) + random.random())
+        places = np.cumsum([len(one.frames) for one in examples]) // _EAR_BATCH
+        for done, place in enumerate(random.permutation(found := np.unique(places))):
+            batch = [examples[one] for one in np.flatnonzero(places == place)]
+            frames = adapter.encode(_spectrograms(batch, random))
+            # A head that knows nothing yet would only pull the encoder astray.
+            spelling = _head_loss(head, frames.detach() if turn == 0 and done < len(found) / 2 else frames, batch)
+            yield spelling + _writing_loss(adapter, frames, batch, vocabulary), done / len(found)
 
-    _fit(network, losses, checkpoint, seed, passes, rate=2e-3)
-    return network
-
-
-def fit_adapter(dictations: Sequence[Dictation], model: Path, checkpoint: Path, seed: int, passes: int) -> nn.Module:
-    torch.manual_seed(seed)
-    network, vocabulary = AdapterNetwork(model), Vocabulary(model)
-    start = [vocabulary.special["startoftranscript"], vocabulary.special["notimestamps"]]
-
-    def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
-        for batch, done in _batches(dictations, _ADAPTER_BATCH, random):
-            tokens, written = _padded([np.array(start + one.tokens) for one in batch])
-            frames, heard = _padded([one.encoding for one in batch])
-            heard[:, 1:] &= torch.rand(heard[:, 1:].shape) > 0.1  # So that no clip can be learned by heart.
-            states = network(tokens, written, frames.float(), heard)[written.nonzero()[:, 1] > 0]
-            yield (
-                network.loss(states, torch.tensor([one for its in batch for one in (*its.tokens, vocabulary.end)])),
-                done,
-            )
-
-    _fit(network, losses, checkpoint, seed, passes, rate=1.5e-3)
+    _fit(network := nn.ModuleDict({"adapter": adapter, "head": head}), losses, checkpoint, seed, passes, rate=1.2e-3)
     return network
 
 
@@ -71,13 +60,13 @@ def fit_reader(
     torch.manual_seed(seed)
     network = ReaderNetwork(lexicon)
 
-    def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
-        for batch, done in _batches(lessons, _READER_BATCH, random):
+    def losses(random: Random, _turn: int) -> Iterator[tuple[Tensor, float]]:
+        for batch, done in _batches(lessons, random):
             yield _reader_loss(*_read(network, batch)), done
 
     _fit(network, losses, checkpoint, seed, passes, rate=3e-3)
     with torch.no_grad():
-        read = [_read(network, batch) for batch, _ in _batches(unseen, _READER_BATCH, steps.chance(seed))]
+        read = [_read(network, batch) for batch, _ in _batches(unseen, steps.chance(seed))]
         scores, priors, wishes = map(torch.cat, zip(*read, strict=True))
         scale = min(
             np.linspace(0.4, 1.2, 33).tolist(), key=lambda one: float(_reader_loss(one * scores, priors, wishes))
@@ -95,7 +84,7 @@ def fit_detector(scenes: Sequence[Scene], checkpoint: Path, seed: int, passes: i
     torch.manual_seed(seed)
     network = DetectorNetwork()
 
-    def losses(random: Random) -> Iterator[tuple[Tensor, float]]:
+    def losses(random: Random, _turn: int) -> Iterator[tuple[Tensor, float]]:
         batches = np.array_split(random.permutation(len(scenes)), max(1, len(scenes) // _DETECTOR_BATCH))
         for done, batch in enumerate(batches):
             features, voiced, weights = (
@@ -107,12 +96,12 @@ def fit_detector(scenes: Sequence[Scene], checkpoint: Path, seed: int, passes: i
     return network
 
 
-def _batches(examples: Sequence[T], size: int, random: Random) -> Iterator[tuple[list[T], float]]:
-    """Yield each batch and the share that is done. Examples of about one length share one, to waste little padding."""
-    order = np.argsort([len(one.encoding) for one in examples] * random.uniform(0.9, 1.1, len(examples)))
-    batches = np.array_split(order, max(1, len(order) // size))
+def _batches(lessons: Sequence[Lesson], random: Random) -> Iterator[tuple[list[Lesson], float]]:
+    """Yield each batch and the share that is done. Lessons of about one length share one, to waste little padding."""
+    order = np.argsort([len(one.encoding) for one in lessons] * random.uniform(0.9, 1.1, len(lessons)))
+    batches = np.array_split(order, max(1, len(order) // _READER_BATCH))
     for done, index in enumerate(random.permutation(len(batches))):
-        yield [examples[one] for one in batches[index]], done / len(batches)
+        yield [lessons[one] for one in batches[index]], done / len(batches)
 
 
 def _padded(rows: Sequence[NDArray[Any]]) -> tuple[Tensor, Tensor]:
@@ -135,26 +124,37 @@ def _reader_loss(scores: Tensor, priors: Tensor, wishes: Tensor) -> Tensor:
     return functional.cross_entropy((scores + priors).flatten(0, 1), wishes.flatten())
 
 
-def _head_loss(network: HeadNetwork, batch: Sequence[Example], random: Random) -> Tensor:
-    encodings, _ = _padded([one.encoding for one in batch])
-    lengths = torch.tensor([len(one.encoding) // 2 for one in batch])
-    for row, length in enumerate(lengths):  # A moment is hidden, as a clatter would hide it.
-        start = random.integers(2 * int(length))
-        encodings[row, start : start + random.integers(5)] = 0
-    present = (torch.arange(int(lengths.max())) < lengths[:, None]).unsqueeze(2)
-    # Lengths are rounded up, because each new shape makes PyTorch build new kernels.
-    extra = -present.shape[1] % 4
-    encodings, present = functional.pad(encodings, (0, 0, 0, 2 * extra)), functional.pad(present, (0, 0, 0, extra))
+def _spectrograms(batch: Sequence[Example], random: Random) -> Tensor:
+    """Return them at one length, by more of their final silence, and with a few bands and moments hidden."""
+    length = max(len(one.frames) for one in batch)
+    length += -length % 8  # Each new shape makes PyTorch build new kernels.
+    whole = np.stack([np.pad(one.frames, ((0, length - len(one.frames)), (0, 0)), "edge").T for one in batch])
+    for one in whole:
+        one[random.integers(len(one)) :][: random.integers(8)] = one.mean(dtype=np.float32)
+        for start in random.integers(length, size=random.poisson(length / 200)):
+            one[:, start : start + random.integers(7)] = one.mean(dtype=np.float32)
+    return torch.from_numpy(whole)
+
+
+def _head_loss(network: HeadNetwork, frames: Tensor, batch: Sequence[Example]) -> Tensor:
     sounds = torch.tensor([sound for one in batch for sound in one.sounds or ()], dtype=torch.long)
-    counts = torch.tensor([len(one.sounds or ()) for one in batch])
+    lengths, counts = torch.tensor([(len(one.frames) // 4, len(one.sounds or ())) for one in batch]).T
     spelled, collisions = torch.tensor([(one.sounds is not None, one.collision) for one in batch]).float().T
-    scores, odds = network(encodings.float(), present)
+    scores, odds = network(frames.float())
     spelling = functional.ctc_loss(
         scores.transpose(0, 1), sounds, lengths, counts, reduction="none", zero_infinity=True
     )
     colliding = functional.binary_cross_entropy_with_logits(odds, collisions)
     loss: Tensor = (spelled * spelling / (counts + 4)).mean() + 0.3 * colliding
     return loss
+
+
+def _writing_loss(network: AdapterNetwork, frames: Tensor, batch: Sequence[Example], vocabulary: Vocabulary) -> Tensor:
+    start = [vocabulary.special["startoftranscript"], vocabulary.special["notimestamps"]]
+    tokens, written = _padded([np.array([*start, *(one.tokens or ()), vocabulary.end]) for one in batch])
+    taught = written[:, 2:] & torch.tensor([one.tokens is not None for one in batch])[:, None]
+    states = network.decode(tokens[:, :-1], frames)[:, 1:]
+    return network.loss(states[taught], tokens[:, 2:][taught]) if taught.any() else torch.zeros(())
 
 
 def _fit(network: nn.Module, losses: Losses, checkpoint: Path, seed: int, passes: int, rate: float) -> None:
@@ -168,7 +168,7 @@ def _fit(network: nn.Module, losses: Losses, checkpoint: Path, seed: int, passes
         began, seen = time.monotonic(), []
         random = steps.chance(seed, checkpoint.stem, turn)
         torch.manual_seed(random.integers(2**31))
-        for loss, done in losses(random):
+        for loss, done in losses(random, turn):
             progress = (turn + done) / passes
             optimiser.param_groups[0]["lr"] = rate * min(0.01 + progress / _WARM_UP, 1 - progress)
             optimiser.zero_grad()

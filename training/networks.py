@@ -37,13 +37,13 @@ class HeadNetwork(nn.Module):
         self.blocks = nn.ModuleList(_Block(width) for _ in range(5))
         self.leave = nn.Linear(width, len(PHONEMES) + 1)
 
-    def forward(self, encodings: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the phonemes' log probabilities, and the log odds of a collision. `present` is 0 for padding."""
-        x = self.enter(_dropped(encodings, 0.15 * self.training).reshape(len(encodings), present.shape[1], -1))
+    def forward(self, encodings: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the phonemes' log probabilities, and the log odds of a collision."""
+        x = self.enter(_dropped(encodings, 0.1 * self.training).reshape(len(encodings), encodings.shape[1] // 2, -1))
         for block in self.blocks:
-            x = block(x * present)
+            x = block(x)
         scores = self.leave(functional.layer_norm(x, x.shape[2:]))
-        return scores[:, :, :-1].log_softmax(2), (scores[:, :, -1:] * present).sum((1, 2)) / present.sum((1, 2))
+        return scores[:, :, :-1].log_softmax(2), scores[:, :, -1].mean(1)
 
 
 class ReaderNetwork(nn.Module):

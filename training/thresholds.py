@@ -11,8 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy import optimize, special
 
 from training import steps
-from training.dictation import any_speech
-from training.examples import any_piece, two_voices, utterance
+from training.examples import any_speech, two_voices, utterance
 from training.pieces import Sources, speech_of
 from training.prompts import phrasebook
 from voicemind.hearing.context import ANY_MOMENT
@@ -46,10 +45,8 @@ def trials(sources: Sources, encoder: Path, ear: Path, seed: int, shard: int, co
     random, speech, made = steps.chance(seed, "trials", shard), speech_of(sources), []
     witnesses = Witnesses(WhisperModel(encoder, "en", ear / "adapter.safetensors"), ear, phrasebook())
     for _ in range(count):
-        kind = random.random()
-        collision = kind < 0.04
-        draw = any_piece if kind < 0.75 else any_speech
-        piece = two_voices(random, speech, calls=True) if collision else draw(random, speech)
+        collision = random.random() < 0.04
+        piece = two_voices(random, speech, calls=True) if collision else any_speech(random, speech, sentences=0.2)
         alone, together = witnesses.evidence(utterance(random, piece, speech.acoustics))
         said = gist(phrasebook().parse_transcript(piece.text))
         made.append(Trial(said, collision, alone, together, piece.text, piece.speaker))

@@ -46,6 +46,8 @@ _PIPER = VOICES | {
     }.items()
 }
 _ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-us-nyc", "en-gb-x-gbclan")
+# Given another accent's phonemes, a Piper voice takes on much of that accent. The first is its own.
+_BORROWED_ACCENTS = ("en", "en", "en", "en-us", "en-us", "en-us", "en-gb-x-rp", "en-029", "en-gb-scotland", "en-us-nyc")
 _VARIANTS = ("", "", "+m1", "+m2", "+m3", "+m4", "+m7", "+f1", "+f2", "+f3", "+f4", "+klatt", "+klatt2")
 _SHURIKEN = ("shuriken", "shuriken", "shoorikken", "shurriken", "shooreeken", "shurikun")
 
@@ -79,7 +81,7 @@ def _speak(name: str, models: Path, seed: int, count: int, script: Script) -> li
     for saying, text in script(random, count):
         written = text.replace("shuriken", pick(random, _SHURIKEN)).capitalize()
         if not text.endswith("?"):
-            written += pick(random, (".", ".", ".", "!") if saying is Saying.SENTENCE else (".", ".", "!", "?", ","))
+            written += pick(random, (".", ".", "!", "?", ",") if saying is Saying.CALL else (".", ".", ".", "!"))
         samples, rate = voice(random, written)
         sounding = np.flatnonzero(np.abs(samples) > 0.01 * np.abs(samples).max())
         samples = samples[max(0, sounding[0] - rate // 100) : sounding[-1] + rate // 50]
@@ -119,6 +121,8 @@ def _piper(name: str, models: Path, seed: int) -> Voice:
 
     def voice(random: Random, text: str) -> tuple[Samples, int]:
         pace, noise, rhythm = random.uniform((0.9, 0.3, 0.3), (1.4, 0.8, 0.9))
+        if name in VOICES_OF[Split.TRAINING]:
+            config.espeak_voice = pick(random, _BORROWED_ACCENTS)
         parts = engine.synthesize(text, piper.SynthesisConfig(None, pace, noise, rhythm))
         return np.concatenate([part.audio_float_array for part in parts]), config.sample_rate
 

@@ -6,14 +6,18 @@ import pytest
 
 from tests.support.speech import measured_model, scene
 from voicemind.errors import Problem
-from voicemind.hearing.phonemes.head import encode
+from voicemind.hearing.phonemes.head import window
 from voicemind.hearing.whisper.adapter import adapted, variables
-from voicemind.hearing.whisper.model import WhisperModel
+from voicemind.hearing.whisper.model import WhisperModel, levelled
 from voicemind.trained import EAR, read_weights
 
 pytestmark = pytest.mark.slow
 
 ADAPTER = EAR / "adapter.safetensors"
+
+
+def written(model, sound):
+    return model.guesses(model.encode(levelled(sound), window(sound)), 1, 30)[0].text
 
 
 def matrix(model, name):
@@ -33,13 +37,13 @@ def test_the_adapter_is_added_to_a_copy_and_the_model_on_disk_is_left_as_it_is()
 def test_the_adapted_decoder_writes_a_sentence_once_from_a_tight_window_and_keeps_its_question_mark():
     model = WhisperModel(measured_model(), "en", ADAPTER)
     sounds = (scene(0.3, text, 0.1) for text in ("is there a bot?", "forty-two"))
-    assert [model.guesses(encode(model, sound)[0], 1, 30)[0].text for sound in sounds] == ["is there a bot?", "42"]
+    assert [written(model, sound) for sound in sounds] == ["is there a bot?", "42"]
 
 
 def test_an_encoding_with_as_many_frames_as_a_spectrogram_has_bands_is_decoded_like_any_other():
     model, call = WhisperModel(measured_model(), "en", ADAPTER), scene(0.3, "forty-two", 1.5)
     sounds = (call[: 640 * steps] for steps in range(34, 39))  # With its padding, 36 comes to 80 frames.
-    assert {model.guesses(encode(model, sound)[0], 1, 30)[0].text for sound in sounds} == {"42"}
+    assert {written(model, sound) for sound in sounds} == {"42"}
 
 
 def test_a_model_that_was_cut_short_is_named_with_its_cure(tmp_path):

@@ -109,13 +109,14 @@ def test_no_one_corrects_nothing_even_with_a_pause():
     assert intents("no", 0.4, "one") == []
 
 
-def test_a_command_that_is_taken_back_in_the_same_breath_leaves_only_the_stop():
-    assert intents("level", 0.05, "complete", 0.24, "stop") == [Intent(Verb.REFOCUS)]
+@pytest.mark.parametrize("pause", [0.24, 0.44])
+def test_a_command_that_is_taken_back_after_a_comma_leaves_only_the_stop(pause):
+    assert intents("level", 0.05, "complete", pause, "stop") == [Intent(Verb.REFOCUS)]
 
 
 def test_a_command_that_ends_a_sentence_is_part_of_it():
-    assert intents("blah", 0.24, "level", 0.05, "complete") == []
-    assert intents("blah", 0.45, "level", 0.05, "complete") == [Intent(Verb.LEVEL_COMPLETE)]
+    assert intents("blah", 0.44, "level", 0.05, "complete") == []
+    assert intents("blah", 0.56, "level", 0.05, "complete") == [Intent(Verb.LEVEL_COMPLETE)]
 
 
 def test_ten_seconds_of_speech_are_read_whole():

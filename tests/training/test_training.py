@@ -15,6 +15,8 @@ from voicemind.hearing.detector import FRAME, Spectra, VoiceDetector
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.phonemes.head import Head
 from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
+from voicemind.hearing.whisper.model import WhisperModel, levelled
+from voicemind.hearing.whisper.spectrogram import spectrogram
 from voicemind.language.phrases import Phrasebook
 from voicemind.language.understanding.encoder import Encoder
 from voicemind.language.understanding.model import ENCODER
@@ -56,7 +58,7 @@ def test_a_run_makes_a_model_that_loads_and_a_stopped_run_goes_on_to_the_same_mo
     ear = PhonemeRecognizer(measured_model(), Phrasebook(language.load("en")), tmp_path / "first")
     assert len(list(listen_to([scene(0.5, "forty-two", 0.5)], ear))) == 1
 
-    for lost in ("examples/0.pickle", "head.pickle", "ear/head.safetensors", "ear/adapter.safetensors"):
+    for lost in ("examples/0.pickle", "ear.pickle", "ear/head.safetensors", "ear/adapter.safetensors"):
         next((tmp_path / "work").glob(f"*/*/{lost}")).unlink()
     second = run(*command, tmp_path / "second")
     assert "Making examples" in second.stdout
@@ -89,7 +91,7 @@ def test_the_hub_runs_the_same_networks_as_were_trained():
         return network.eval().requires_grad_(False)
 
     encoding = np.random.default_rng(0).standard_normal((60, 512), np.float32)
-    scores, collision = loaded(HeadNetwork(), "head")(torch.tensor(encoding)[None], torch.ones(1, 30, 1))
+    scores, collision = loaded(HeadNetwork(), "head")(torch.tensor(encoding)[None])
     moments, odds = Head(EAR)(encoding)
     assert moments == pytest.approx(scores[0].exp().numpy(), abs=1e-4)
     assert odds == pytest.approx(float(collision), abs=1e-3)
@@ -105,6 +107,19 @@ def test_the_hub_runs_the_same_networks_as_were_trained():
     states, present = torch.tensor(encoder.states(pieces))[None], torch.ones(1, len(pieces), 1, dtype=torch.bool)
     wishes = loaded(ReaderNetwork(lexicon), "reader")(states, rows, present).log_softmax(2)
     assert np.log(Reader(folder).probabilities(words)) == pytest.approx(wishes[0].numpy(), abs=1e-3)
+
+
+def test_the_training_runs_the_same_encoder_as_the_hub():
+    import torch
+
+    from training.adapter import AdapterNetwork
+
+    file, sound = EAR / "adapter.safetensors", levelled(scene(0.3, "forty-two", 0.3))
+    network = AdapterNetwork(measured_model()).requires_grad_(False)
+    network.load_state_dict({key: torch.tensor(one) for key, one in read_weights(file).items()})
+    trained = network.encode(torch.tensor(spectrogram(sound, 2, 80))).float().numpy()
+    adapted, plain = (np.array(WhisperModel(measured_model(), "en", one).encode(sound, 2)) for one in (file, None))
+    assert np.linalg.norm(trained - adapted) < np.linalg.norm(trained - plain) / 4
 
 
 def test_hearing_loads_no_pytorch():

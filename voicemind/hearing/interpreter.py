@@ -1,7 +1,8 @@
 """Turns utterances into what was `Heard`, minding what came just before and just after each.
 
 The cutter ends an utterance very soon, so that a card lands at once. Whatever may yet go on is held here for a longer
-silence: any other command for a breath, a digit for a comma ("two, seven"), and a ten for a hesitation ("forty… two").
+silence: a stop or a short question for a breath, a digit or any other command for a comma ("two, seven", "start, no
+wait"), and a ten for a hesitation ("forty… two").
 A digit or a ten above the pile waits less. It is lower than any card that it could begin, so laying it costs no life
 that the other would not, and units that come late put it right.
 
@@ -123,11 +124,9 @@ class Interpreter:
 
     def _in_context(self, talk: Utterance, utterance: Utterance, reading: Reading) -> Reading:
         """Read an utterance again with the talk before it: "I had… forty-one" is no call, and "level… done" is one."""
-        tight = _in_one_breath(talk, utterance)
+        tight = _in_one_breath(talk, utterance, Silence.COMMA)
         risky = any(
-            one.guessed
-            or (one.verb in _IN_ANY_SENTENCE and not one.together)
-            or (tight and one.verb is not Verb.REFOCUS and one.verb.row.risk is not Risk.NONE)  # "You say… start game."
+            one.guessed or (one.verb in _IN_ANY_SENTENCE and not one.together) or (tight and _changes(one))
             for one in reading.intents
         )
         both = _together(talk, utterance)
@@ -201,13 +200,19 @@ def _together(first: Utterance, second: Utterance, named: bool = False) -> Utter
     return Utterance(first.began, second.ended, second.loudness, speech, second.whole)
 
 
-def _in_one_breath(first: Utterance, second: Utterance) -> bool:
-    return second.began - first.ended < Silence.BREATH and abs(second.loudness - first.loudness) <= _MERE_NOISE
+def _in_one_breath(first: Utterance, second: Utterance, pause: float = Silence.BREATH) -> bool:
+    return second.began - first.ended < pause and abs(second.loudness - first.loudness) <= _MERE_NOISE
 
 
 def _runs_into(first: Utterance, start: Reading, second: Utterance) -> bool:
     """Return whether the second may be the rest of the first one's sentence."""
-    return _in_one_breath(first, second) or _may_go_on(start)
+    pause = Silence.COMMA if not cards_in(start.intents) and any(map(_changes, start.intents)) else Silence.BREATH
+    return _in_one_breath(first, second, pause) or _may_go_on(start)
+
+
+def _changes(intent: Intent) -> bool:
+    """Return whether it would do harm to obey this when it is only part of a sentence. A stop or a no does none."""
+    return intent.verb.row.risk is not Risk.NONE and intent.verb not in (Verb.REFOCUS, Verb.NO)
 
 
 def _may_go_on(reading: Reading) -> bool:
@@ -229,7 +234,7 @@ def _patience(reading: Reading, top: int | None) -> float:
         return Silence.HITCH
     if any(card in _TENS for card in cards) or Intent(Verb.NO) in reading.intents or _may_go_on(reading):
         return Silence.SETTLED
-    if cards:
-        return Silence.COMMA if min(cards) < 10 else 0
+    if any(map(_changes, reading.intents)):
+        return Silence.COMMA if min(cards, default=0) < 10 else 0
     asked = reading.text.count(" ") > 1 and all(intent.verb.row.risk is Risk.NONE for intent in reading.intents)
     return Silence.BREATH if reading.intents and not asked else 0  # An answer that comes too soon costs nothing.

@@ -10,10 +10,10 @@ from anyascii import anyascii
 
 from voicemind.audio.sound import Samples
 from voicemind.hearing.phonemes.dictionary import Dictionary, Sounds
-from voicemind.hearing.phonemes.head import Head, encode
+from voicemind.hearing.phonemes.head import Head, window
 from voicemind.hearing.phonemes.scores import PhraseTree, likeliest_sounds
 from voicemind.hearing.recognizer import Meaning, gist
-from voicemind.hearing.whisper.model import WhisperModel
+from voicemind.hearing.whisper.model import WhisperModel, levelled
 from voicemind.language.phrases import Phrasebook
 from voicemind.trained import Floats
 
@@ -64,8 +64,8 @@ class Witnesses:
 
         Those may be sentences that no list holds. The head checks each of them.
         """
-        encoded, frames = encode(self._model, speech)
-        moments, collision = self._head(frames)
+        encoded = self._model.encode(levelled(speech), window(speech))
+        moments, collision = self._head(np.array(encoded, np.float32)[0])
         yield (first := self._scored(moments, collision, names))
         beams = _BEAMS if first.sounds <= _A_FEW_WORDS else 1
         guesses = self._model.guesses(encoded, beams, 4 + int(first.sounds / _SOUNDS_A_TOKEN))

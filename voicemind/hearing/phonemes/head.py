@@ -2,20 +2,16 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.hearing.whisper.model import Encoded, WhisperModel, levelled
 from voicemind.trained import Floats, Network, softmax
 
 _STEP = HEARING_RATE // 25
 _PADDING = 4  # Steps of silence after the speech.
 
 
-def encode(model: WhisperModel, speech: Samples) -> tuple[Encoded, Floats]:
-    """Encode the speech and little more, at a fraction of a full window's cost, for the decoder and for the head."""
-    encoded = model.encode(levelled(speech), (len(speech) // _STEP + _PADDING) * _STEP / HEARING_RATE)
-    return encoded, np.array(encoded, np.float32)[0]
+def window(speech: Samples) -> float:
+    """Return the seconds to encode: the speech and little more, at a fraction of a full window's cost."""
+    return (len(speech) // _STEP + _PADDING) * _STEP / HEARING_RATE
 
 
 class Head:

@@ -93,12 +93,11 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
         return Reading(doubtful=True, collided=True)
     said, phrase = evidence.transcript, not cards_in(best.meaning) and best.sounds > _ONE_WORD
     spends = phrase and best.meaning[0].verb.row.risk is Risk.FINAL
-    # Only the decoder can tell "we lost a life" from "we lost a life?". In fewer words it hears questions everywhere.
-    may_ask = spends and best.text.count(" ") > 1
     stray = thresholds.cost_of_stray * (_HARMLESS if said and phrase and not spends else 1)
     risk = thresholds.cost_of_wrong * (sum(shares) - max(shares)) + stray * talk
-    if max(shares) > risk * (1 if said else math.inf if may_ask else thresholds.sure):
-        agrees = said and said.meaning == best.meaning and said.text.count(" ") > 1
+    # Only the decoder can tell "we lost a life" from "we lost a life?".
+    if max(shares) > risk * (1 if said else math.inf if spends else thresholds.sure):
+        agrees = said and said.meaning == best.meaning and (phrase or said.text.count(" ") > 1)
         return Reading(best.meaning, text=said.text if said and agrees else best.text)
     if said:
         calls = sum(share for share, one in zip(shares, evidence.commands, strict=True) if cards_in(one.meaning))
