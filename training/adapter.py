@@ -12,7 +12,7 @@ from voicemind.hearing.whisper.adapter import variables
 
 _RANK = 16
 _COMMON, _SAMPLED = 3000, 3000  # Tokens.
-# A processor that has 16-bit arithmetic is five times as fast with it. Any other would be far slower.
+# A processor that has 16-bit arithmetic multiplies matrices five times as fast with it. Others only emulate it.
 _NUMBERS = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
 
 
@@ -37,12 +37,12 @@ class AdapterNetwork(nn.Module):
         for name, stride in (("encoder/conv1", 1), ("encoder/conv2", 2)):
             x = functional.gelu(functional.conv1d(x, *self._of(name, "weight", "bias"), stride, padding=1))
         x = x.transpose(1, 2).contiguous() + self._frozen["encoder/position_encodings/encodings"][: x.shape[2]]
-        return self._through("encoder", x)
+        return self._through(x)
 
     def decode(self, tokens: Tensor, frames: Tensor) -> Tensor:
         """Return the state after each token."""
         x = self._frozen["decoder/embeddings/weight"][tokens]
-        return self._through("decoder", x + self._frozen["decoder/position_encodings/encodings"][: x.shape[1]], frames)
+        return self._through(x + self._frozen["decoder/position_encodings/encodings"][: x.shape[1]], frames)
 
     def loss(self, states: Tensor, wanted: Tensor) -> Tensor:
         """Return the cross entropy. A sample stands for the rare tokens, which would cost as much as the decoder."""
@@ -54,7 +54,8 @@ class AdapterNetwork(nn.Module):
         scores = functional.linear(states.float(), table[torch.cat([exact, sampled])].float(), weights)
         return functional.cross_entropy(scores, torch.searchsorted(exact, wanted))
 
-    def _through(self, half: str, x: Tensor, frames: Tensor | None = None) -> Tensor:
+    def _through(self, x: Tensor, frames: Tensor | None = None) -> Tensor:
+        half = "encoder" if frames is None else "decoder"
         for layer in (name for name in self._layers if name.startswith(half)):
             own = self._linear(f"{layer}/self_attention/linear_0", self._norm(f"{layer}/self_attention", x))
             x = x + self._linear(f"{layer}/self_attention/linear_1", self._seen(own.chunk(3, 2), half == "decoder"))
@@ -68,7 +69,7 @@ class AdapterNetwork(nn.Module):
 
     def _seen(self, parts: Sequence[Tensor], causal: bool = False) -> Tensor:
         queries, keys, values = (part.view(*part.shape[:2], self._heads, -1).transpose(1, 2) for part in parts)
-        # PyTorch's own attention is many times slower in 16 bits.
+        # PyTorch's own attention is slower in 16 bits.
         seen = functional.scaled_dot_product_attention(queries.float(), keys.float(), values.float(), is_causal=causal)
         return seen.to(_NUMBERS).transpose(1, 2).flatten(2)
 

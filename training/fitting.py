@@ -32,7 +32,7 @@ Losses = Callable[[Random, int], Iterator[tuple[Tensor, float]]]
 
 
 def fit_ear(shards: Sequence[Path], whisper: Path, checkpoint: Path, seed: int, passes: int) -> nn.ModuleDict:
-    """Fit the adapter and the head together. A pass takes the next few shards, since all would not fit in memory."""
+    """Fit the adapter and the head together. A pass takes the next few shards, so that a stopped run loses little."""
     torch.manual_seed(seed)
     adapter, vocabulary = AdapterNetwork(whisper), Vocabulary(whisper)
     head = HeadNetwork(adapter.width)

@@ -115,6 +115,7 @@ def test_a_command_that_is_taken_back_after_a_comma_leaves_only_the_stop(pause):
 
 
 def test_a_command_that_ends_a_sentence_is_part_of_it():
+    assert intents("blah", 0.24, "level", 0.05, "complete") == []
     assert intents("blah", 0.44, "level", 0.05, "complete") == []
     assert intents("blah", 0.56, "level", 0.05, "complete") == [Intent(Verb.LEVEL_COMPLETE)]
 

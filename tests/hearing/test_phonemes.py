@@ -112,7 +112,7 @@ def test_a_phrase_that_spends_nothing_needs_less_evidence_than_one_that_does():
     assert least("what happened") < least("level complete") / 2
 
 
-@pytest.mark.parametrize(("text", "asks"), [("level complete", True), ("forty-two", False)])
+@pytest.mark.parametrize(("text", "asks"), [("level complete", True), ("forty-two", False), ("we lost a life", True)])
 def test_the_decoders_question_mark_counts_on_a_phrase_but_not_on_a_call(text, asks):
     said = Candidate(ENGLISH.parse(text), text, 10, 0.99, 0.99)
     evidence = Evidence((said,), 0, 0, 0.99, 10, -9, Candidate((), "", 0, 0), replace(said, text=f"{text}?"))
