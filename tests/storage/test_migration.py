@@ -9,8 +9,8 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
-from tests.storage.test_store import no_room_on_the_disk, posix, spoil
 from tests.support.history import SAVES, ids, load, old_folder, save
+from tests.support.store import no_room_on_the_disk, posix, spoil
 from voicemind.cli.main import main
 from voicemind.storage.store import Store
 
