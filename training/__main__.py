@@ -41,7 +41,7 @@ class Amounts:
 
 
 SIZES = {
-    "full": Amounts(voices.VOICES_OF, 1200, 3000, 10_000, 20, 50_000, 5, 160_000, 4, 5000),
+    "full": Amounts(voices.VOICES_OF, 1200, 3000, 10_000, 20, 160_000, 16, 280_000, 4, 5000),
     "small": Amounts(voices.VOICES_OF, 1200, 400, 2000, 10, 20_000, 2, 30_000, 5, 2000),
     "tiny": Amounts(dict.fromkeys(voices.VOICES_OF, ("espeak",)), 20, 5, 16, 2, 30, 2, 60, 1, 20),
 }

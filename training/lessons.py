@@ -67,7 +67,7 @@ def _as_it_may_come(random: Random, text: Text) -> tuple[str, tuple[str, ...]]:
         wishes = () if words.partition(" ")[0] in FRAMES["names"] and "ready" in wishes else wishes
     if not text.needs_its_mark and random.random() < 0.45:
         words = words.removesuffix("?")
-    if words.count(" ") > 2 and random.random() < 0.15:
+    for _ in range(random.poisson(0.25) if words.count(" ") > 2 else 0):
         word = pick(random, re.findall(r"(?<!\S)[a-z]+(?![\w'])", words) or ["a"])
         if word not in ("no", "not", "voice", "mind"):
             words = re.sub(rf"(?<!\S){word}(?![\w'])", pick(random, _sound_alikes(word)), words, count=1)

@@ -74,17 +74,17 @@ class Texts:
     def draw(self, random: Random) -> Text:
         kinds: tuple[tuple[int, Callable[[Random], Text]], ...] = (
             (35, self._wish),
-            (5, self._reworded),
-            (26, self._talk),
-            (4, self._overheard),
+            (4, self._reworded),
+            (24, self._talk),
+            (5, self._overheard),
             (1, self._broken_off),
             (7, self._unwished),
             (5, self._mention),
             (3, self._statement),
             (3, self._retraction),
-            (2, self._replacement),
-            (5, self._pair),
-            (4, self._amid_talk),
+            (3, self._replacement),
+            (7, self._pair),
+            (3, self._amid_talk),
         )
         text = kinds[random.choice(len(kinds), p=[percent / 100 for percent, _ in kinds])][1](random)
         needs_its_mark = not (text.wishes or is_question(text.words))
@@ -224,9 +224,11 @@ def _at_any_moment(random: Random, words: str) -> Text:
 
 
 def _dressed(random: Random, text: Text) -> str:
-    """Return the words with fillers and the hub's name, now and then. Talk has that name less often than a wish."""
+    """Return the words, now and then with fillers, an aside or the hub's name, which talk has less often."""
     words, mark = text.words.replace("?", ""), "?" * ("?" in text.words)
-    if random.random() < 0.08:
+    if words.count(" ") < 8 and random.random() < 0.08:
+        words = pick(random, ("{0}, {1}", "{0}, {1}", "{1}, {0}")).format(words, pick(random, FRAMES["asides"]))
+    elif random.random() < 0.08:
         words = f"{words} {pick(random, FRAMES['after'])}"
     if text.wishes and text.wishes[-1] not in _STATED and random.random() < (0.3 if "please" in words else 0.03):
         mark = "?"

@@ -116,7 +116,7 @@ def _trust(every: Sequence[Trial]) -> tuple[float, ...]:
     """Return the weights that best tell whether the decoder wrote what was said, among words that are no phrase."""
     cases = []
     for trial in every:
-        if (said := trial.together.transcript) and said.text and not trial.said:
+        if (said := trial.together.written[0]).text and not trial.said:
             letters = ("".join(phrasebook().words(text)) for text in (said.text, trial.text))
             cases.append(
                 (trust_terms(trial.together, said), int(Levenshtein.normalized_distance(*letters) > _NEARLY_RIGHT))

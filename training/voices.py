@@ -27,6 +27,7 @@ VOICES_OF = {
         "espeak",
         "flite-slt",
         "flite-rms",
+        "festival-ked",
         "piper-john",
         "piper-ljspeech",
         "piper-kristin",
@@ -71,7 +72,9 @@ def spoken(folder: Path, models: Path, seed: int, voices: Iterable[str], count: 
 
 
 def synthetic_voice(name: str, models: Path, seed: int) -> Voice:
-    return _piper(name, models, seed) if name in _PIPER else _espeak if name == "espeak" else partial(_flite, name)
+    if name in _PIPER:
+        return _piper(name, models, seed)
+    return {"espeak": _espeak, "festival-ked": _festival}.get(name, partial(_flite, name))
 
 
 def _speak(name: str, models: Path, seed: int, count: int, script: Script) -> list[tuple[Saying, Piece]]:
@@ -99,6 +102,12 @@ def _espeak(random: Random, text: str) -> tuple[Samples, int]:
 def _flite(name: str, random: Random, text: str) -> tuple[Samples, int]:
     stretch = f"duration_stretch={random.uniform(0.85, 1.4):.2f}"
     return _run("flite", "-voice", name.removeprefix("flite-"), "--setf", stretch, "-t", text, "-o", "/dev/stdout")
+
+
+def _festival(random: Random, text: str) -> tuple[Samples, int]:
+    stretch = f"(Parameter.set 'Duration_Stretch {random.uniform(0.85, 1.4):.2f})"
+    say = f'(utt.save.wave (SynthText "{text}") "-" \'riff)'
+    return _run("festival", "--heap", 1_000_000, "--batch", "(voice_ked_diphone)", stretch, say)
 
 
 def _run(*command: object) -> tuple[Samples, int]:

@@ -147,7 +147,7 @@ class Interpreter:
             return both if both.intents == (Intent(Verb.CORRECT, card),) else reading
         if self._told and len(called) == 1 and reading.text and _follows(self._told[0], utterance):
             both = self._recognize(_together(self._told[0], utterance).speech)  # "Seventeen… sorry, seventy."
-            if (right := _lone_card(both)) and right != called[0] and both.text.startswith(str(called[0])):
+            if (right := _lone_card(both)) and right != called[0] and str(called[0]) in both.text.split():
                 return replace(both, intents=(Intent(Verb.CORRECT, right),))
         return reading
 

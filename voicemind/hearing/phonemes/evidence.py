@@ -19,8 +19,7 @@ from voicemind.trained import Floats
 
 _SHORTLIST = 24  # Phrases.
 _MOST_LOST = 5  # Phonemes of a phrase that the head may have missed.
-_A_FEW_WORDS = 14  # Phonemes.
-_BEAMS = 4  # For a few words, where the runner-up may be another card. A sentence gets one.
+_BEAMS = 4  # They take a sixth longer than one.
 _SOUNDS_A_TOKEN = 1.8
 
 
@@ -44,7 +43,7 @@ class Evidence:
     sounds: int  # How many phonemes the head heard.
     collision: float  # The log odds that two calls overlap.
     talk: Candidate | None = None  # The decoder's guesses that are no command, once it has been asked.
-    transcript: Candidate | None = None  # Its best guess of all.
+    written: Sequence[Candidate] = ()  # All its guesses, the best first.
 
 
 class Witnesses:
@@ -67,8 +66,7 @@ class Witnesses:
         encoded = self._model.encode(levelled(speech), window(speech))
         moments, collision = self._head(np.array(encoded, np.float32)[0])
         yield (first := self._scored(moments, collision, names))
-        beams = _BEAMS if first.sounds <= _A_FEW_WORDS else 1
-        guesses = self._model.guesses(encoded, beams, 4 + int(first.sounds / _SOUNDS_A_TOKEN))
+        guesses = self._model.guesses(encoded, _BEAMS, 4 + int(first.sounds / _SOUNDS_A_TOKEN))
         sounds = [self._sounds(guess.text) for guess in guesses]
         written = [
             Candidate(self._book.parse_transcript(guess.text), guess.text, len(its), head, guess.probability)
@@ -76,7 +74,7 @@ class Witnesses:
         ]
         pooled = _pooled([*first.commands, *written], max)
         talk = next((one for one in pooled if not one.meaning), Candidate((), "", 0, 0))
-        yield replace(first, commands=tuple(one for one in pooled if one.meaning), talk=talk, transcript=written[0])
+        yield replace(first, commands=tuple(one for one in pooled if one.meaning), talk=talk, written=written)
 
     def _scored(self, moments: Floats, collision: float, names: Sequence[str]) -> Evidence:
         heard = likeliest_sounds(moments)

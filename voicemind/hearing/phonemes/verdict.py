@@ -91,7 +91,7 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
     best = evidence.commands[int(np.argmax(shares))]
     if evidence.collision + _TWO_CALLS * (len(cards_in(best.meaning)) > 1 and talk < 0.5) > thresholds.collision:
         return Reading(doubtful=True, collided=True)
-    said, phrase = evidence.transcript, not cards_in(best.meaning) and best.sounds > _ONE_WORD
+    said, phrase = next(iter(evidence.written), None), not cards_in(best.meaning) and best.sounds > _ONE_WORD
     spends = phrase and best.meaning[0].verb.row.risk is Risk.FINAL
     stray = thresholds.cost_of_stray * (_HARMLESS if said and phrase and not spends else 1)
     risk = thresholds.cost_of_wrong * (sum(shares) - max(shares)) + stray * talk
