@@ -65,11 +65,12 @@ def test_a_call_that_its_speaker_corrects_is_replaced(pause):
     assert intents("forty-one", pause, "I mean", pause, "forty-two") == [card(41), Intent(Verb.CORRECT, 42)]
 
 
-def test_a_correction_that_sounds_like_a_call_by_itself_is_read_with_the_call_before_it():
+@pytest.mark.parametrize("whole", ["41 sorry 42", "voice mind 41 sorry 42"])
+def test_a_correction_that_sounds_like_a_call_by_itself_is_read_with_the_call_before_it(whole):
     def as_the_ear_does(reading, _context):
         if reading.text == "mumble forty-two":
             return Reading((card(42),), text="forty two")
-        return Reading((card(42),), text="41 sorry 42") if reading.text == "forty-one mumble forty-two" else reading
+        return Reading((card(42),), text=whole) if reading.text == "forty-one mumble forty-two" else reading
 
     def heard(*parts):
         sound = scene(1.0, word("forty-one"), *parts, word("forty-two"), 1.0)

@@ -70,7 +70,7 @@ def judged(context, named=0.0, collision=-9.0, **heads):
     commands = tuple(Candidate(ENGLISH.parse(text), text, sounds[text], p, p) for text, p in heads.items())
     rest = 1 - sum(heads.values())
     talk = Candidate((), "talk", 3, rest, rest)
-    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, talk, talk)
+    evidence = Evidence(commands, rest, named, max(rest, *heads.values()), 4, collision, talk, [talk])
     return verdict(evidence, context, Thresholds.read(EAR))
 
 
@@ -115,8 +115,16 @@ def test_a_phrase_that_spends_nothing_needs_less_evidence_than_one_that_does():
 @pytest.mark.parametrize(("text", "asks"), [("level complete", True), ("forty-two", False), ("we lost a life", True)])
 def test_the_decoders_question_mark_counts_on_a_phrase_but_not_on_a_call(text, asks):
     said = Candidate(ENGLISH.parse(text), text, 10, 0.99, 0.99)
-    evidence = Evidence((said,), 0, 0, 0.99, 10, -9, Candidate((), "", 0, 0), replace(said, text=f"{text}?"))
+    evidence = Evidence((said,), 0, 0, 0.99, 10, -9, Candidate((), "", 0, 0), [replace(said, text=f"{text}?")])
     assert ("?" in verdict(evidence, ANY_MOMENT, Thresholds.read(EAR)).text) == asks
+
+
+def test_a_runner_up_is_a_close_guess_that_is_no_short_phrase_and_keeps_the_question_mark():
+    odds = {"we list a life?": 0.4, "we list a life": 0.2, "ready": 0.2, "we missed a life?": 0.1, "we list": 0.01}
+    written = [Candidate(ENGLISH.parse(text), text, 4, 1e-9, decoder) for text, decoder in odds.items()]
+    evidence = Evidence((written[2],), 1, 0, 0.5, 10, -9, written[0], written)
+    reading = verdict(evidence, ANY_MOMENT, Thresholds.read(EAR))
+    assert (reading.text, reading.runners_up) == ("we list a life?", ("we missed a life?",))
 
 
 def test_two_calls_that_overlap_lay_nothing():

@@ -179,6 +179,28 @@ def test_two_wishes_may_be_in_any_words():
     assert [(one.verb, one.unconfirmed) for one in got] == [(Verb.ADD_BOT, False), (Verb.START, False)]
 
 
+@pytest.mark.slow
+def test_one_wish_does_not_lend_the_other_its_words():
+    got = understood("put the short game on and take the robot off", LOBBY)
+    assert got == (Intent(Verb.HOUSE_RULE, topic="short_game"), Intent(Verb.REMOVE_BOT))
+    assert understood("you have to say add a bot and start the game", LOBBY) == ()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("runner_up", "context", "wanted"),
+    [
+        ("how many lives have we got?", FOCUS, [(Verb.STATUS, False)]),
+        ("now start the game", LOBBY, [(Verb.START, True)]),
+        ("we lost a life", REFEREE, []),
+    ],
+)
+def test_the_decoders_runner_up_may_be_answered_or_asked_about_but_is_never_obeyed(runner_up, context, wanted):
+    reading = Reading(text="the kettle has boiled", trust=1, runners_up=(runner_up,))
+    got = comprehension(encoder=True).spoken(reading, context).intents
+    assert [(one.verb, one.unconfirmed) for one in got] == wanted
+
+
 @with_and_without_the_reader
 @pytest.mark.parametrize(("text", "card"), [("Argh no I had the twenty-eight", 28), ("stop, Ana had thirty", 30)])
 def test_a_cry_that_names_a_skipped_card_reports_the_mistake(text, card, reader):

@@ -108,7 +108,7 @@ def test_a_new_length_after_a_gentle_loss_is_a_new_game_and_no_retry():
         ("that was a quick game", ("level_five",)),
         ("what are the house rules", ("level_five",)),
         ("I don't want a short game", ("level_five",)),
-        ("we'd rather start from the very first level", ()),
+        ("we'd rather play the easy levels too", ()),
     ],
 )
 def test_a_wish_switches_a_rule_and_a_question_or_a_no_does_not(sentence, rules):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from voicemind.commands import Certainty, Risk
 from voicemind.hearing.context import Context
 from voicemind.hearing.recognizer import Reading
 from voicemind.language.phrases import Phrasebook
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
 WITHOUT_THE_ENCODER = "Until then the hub understands only its listed phrases."
+
+_RUNNER_UP = 0.7  # Of the trust in the likeliest words.
 
 
 class Comprehension:
@@ -38,11 +41,13 @@ class Comprehension:
         if reading.doubtful or not reading.text:
             return reading
         may_wait = context.phase not in (Phase.FOCUS, Phase.PLAYING, Phase.ASKING)
-        intents, addressed = self._wishes.find(
-            reading.text,
-            context.in_order(reading.intents),
-            context.occasion(),
-            partial(self._reader, may_wait),
-            1 if reading.intents else reading.trust,
-        )
+        occasion, trust = context.occasion(), 1 if reading.intents else reading.trust
+        find = partial(self._wishes.find, occasion=occasion, reader=partial(self._reader, may_wait))
+        intents, addressed = find(reading.text, context.in_order(reading.intents), trust=trust)
+        for text in reading.runners_up:  # One may have lost a "don't", so the hub only answers it or asks about it.
+            intents = intents or tuple(
+                one if one.verb.row.risk is Risk.NONE else replace(one, certainty=Certainty.LIKELY)
+                for one in find(text, (), trust=trust * _RUNNER_UP).intents
+                if not occasion.costs(one)
+            )
         return replace(reading, intents=intents, addressed=addressed)

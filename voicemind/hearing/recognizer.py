@@ -19,6 +19,7 @@ class Reading:
     collided: bool = False  # It is doubtful because two calls overlapped.
     text: str = field(default="", repr=False)  # Empty unless words were said. Never logged: it may name a card.
     trust: float = 0.65  # The probability of those words, if they are no phrase. Only the trained ear measures it.
+    runners_up: tuple[str, ...] = field(default=(), repr=False)  # Other words that came close.
     addressed: bool = False  # They had the hub's name.
 
 

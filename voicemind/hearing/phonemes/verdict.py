@@ -7,6 +7,7 @@ wins if it is said clearly.
 """
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -27,6 +28,7 @@ _TWO_CALLS = 3.0  # The log odds that reading two calls adds to their overlap, i
 _HARMLESS = 0.35  # What it costs to take talk for a phrase that spends nothing, against taking it for a card.
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
+_NEAR = 0.1  # Of the probability of the decoder's best guess. Another with less is not read.
 _LEAST = 1e-15
 _LEAST_GUESS = 0.003  # The decoder's guesses stop at about this probability.
 
@@ -101,14 +103,24 @@ def verdict(evidence: Evidence, context: Context, thresholds: Thresholds) -> Rea
         return Reading(best.meaning, text=said.text if said and agrees else best.text)
     if said:
         calls = sum(share for share, one in zip(shares, evidence.commands, strict=True) if cards_in(one.meaning))
-        trust, _ = softmax(trust_terms(evidence, said) @ thresholds.trust)
-        # The head has just ruled out the phrase that the decoder wrote, and the reader would only take it again.
-        text = said.text if said.text and not (said.meaning and said.sounds <= _LONG) else UNREAD
-        return Reading(doubtful=bool(calls > 0.5), text=text if evidence.sounds else "", trust=float(trust))
+        return replace(_as_talk(evidence, thresholds), doubtful=bool(calls > 0.5))
     # A word that is no phrase may still answer a question: "sure".
     if evidence.sounds <= _ONE_WORD and 1 - talk < thresholds.hopeless and not context.awaits_reply:
         return Reading(text=UNREAD if evidence.sounds else "")
     return None
+
+
+def _as_talk(evidence: Evidence, thresholds: Thresholds) -> Reading:
+    """Return the decoder's words, less any short phrase: the head has ruled it out, and the reader would take it."""
+    best = evidence.written[0]
+    unlisted = [one for one in evidence.written if one.text and not (one.meaning and one.sounds <= _LONG)]
+    trust = float(softmax(trust_terms(evidence, best) @ thresholds.trust)[0])
+    if not evidence.sounds or best not in unlisted:
+        return Reading(text=UNREAD if evidence.sounds else "", trust=trust)
+    runners_up = tuple(
+        one.text for one in unlisted[1:] if one.decoder > _NEAR * best.decoder and one.text != best.text.strip("?")
+    )
+    return Reading(text=best.text, trust=trust, runners_up=runners_up)
 
 
 def trust_terms(evidence: Evidence, said: Candidate) -> NDArray[np.float64]:

@@ -7,6 +7,7 @@ decided here: see `Intent.unconfirmed`.
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from voicemind.commands import Certainty, Intent, Risk, Verb
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
 UNEXPECTED = 0.01  # The odds of a command that the moment does not expect. The table then says why not.
-_SURE, _LIKELY = 0.75, 0.5
+_SURE, _LIKELY, _CONCEIVABLE = 0.75, 0.5, 0.2
 _OVERHEARD = 3.0  # How much likelier talk is in speech without the hub's name than among the reader's lessons.
 _AS_A_NAME = 0.8  # The odds that an everyday word stands for the player who has it as a name.
 _SHORT_WORD = 5  # Letters.
@@ -58,8 +59,9 @@ class Wishes:
         self._sentences = Sentences(phrasebook)
         self._replies = Replies(phrasebook, self._sentences)
         data = phrasebook.language.data["understanding"]
-        self._plural, self._the_absent = (
-            {word for text in data.get(key, ()) for word in phrasebook.words(text)} for key in ("plural", "the_absent")
+        self._plural, self._the_absent, self._joints = (
+            {word for text in data.get(key, ()) for word in phrasebook.words(text)}
+            for key in ("plural", "the_absent", "joints")
         )
         self._counts = {
             (intent.verb, f" {' '.join(phrasebook.words(phrase))} "): intent.number
@@ -125,11 +127,9 @@ class Wishes:
     ) -> tuple[Intent, ...]:
         ways = self._sentences.with_names(sentence, occasion.names, reader.is_everyday)
         of_talk, unexpected = _OVERHEARD if overheard else 1, UNEXPECTED ** (0.5 if sentence.addressed else 1)
+        guess = partial(_guesses, reader, occasion, of_talk, unexpected)
         guesses, way = max(
-            (
-                (_guesses(reader, self._sentences.for_the_reader(way), occasion, of_talk, unexpected), way)
-                for way in ways
-            ),
+            ((self._whole_or_halves(self._sentences.for_the_reader(way), guess), way) for way in ways),
             key=lambda one: (one[0][0][1] if one[0] else 0) * _AS_A_NAME ** len(one[1].names),
         )
         found: list[Intent] = []
@@ -142,6 +142,16 @@ class Wishes:
                 certainty = Certainty.SURE if sure or only_asks else Certainty.LIKELY
                 found += self._in_detail(replace(intent, certainty=certainty), way, reader, occasion.top)
         return tuple(found)
+
+    def _whole_or_halves(self, words: list[str], guess: Callable[[list[str]], list[_Guess]]) -> list[_Guess]:
+        """Read "gentle mode on and start us off" in halves, so that neither wish lends the other its words."""
+        whole = guess(words)
+        cut = next((at for at, word in enumerate(words) if at and word in self._joints), None)
+        if cut and whole and whole[0][1] > _CONCEIVABLE:
+            halves = [*guess(words[:cut])[:1], *guess(words[cut + 1 :])[:1]]
+            if len({one for one, odds in halves if odds > _SURE and one.verb not in (Verb.YES, Verb.NO)}) == 2:
+                return halves
+        return whole
 
     def _in_detail(self, guess: Intent, sentence: Sentence, reader: "Reader", top: int | None) -> list[Intent]:
         """Return the guess with what the reader does not tell apart: how many, which card, and for whom.
@@ -165,7 +175,7 @@ class Wishes:
         return [_said_of(replace(guess, number=number, together=together), sentence)]
 
 
-def _guesses(reader: "Reader", words: list[str], occasion: Occasion, of_talk: float, unexpected: float) -> list[_Guess]:
+def _guesses(reader: "Reader", occasion: Occasion, of_talk: float, unexpected: float, words: list[str]) -> list[_Guess]:
     """Return the likeliest first wish and its probability, and then the likeliest second wish."""
     meanings = [MEANINGS[name] for name in reader.meanings]
     meanings = [replace(one, verb=occasion.same.get(one.verb, one.verb)) for one in meanings]
