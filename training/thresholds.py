@@ -27,7 +27,7 @@ _STEPS = np.geomspace(0.2, 20, 61).round(2).tolist()
 
 # In percent. The trials are noisier than a party, and many of their stray words are chosen as near misses.
 _MOST_STRAYS = 6.0
-_MOST_ASKED = 30.0
+_MOST_ASKED = 24.0
 _FALSE_COLLISIONS = 0.5
 
 

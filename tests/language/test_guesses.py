@@ -110,6 +110,15 @@ def test_speech_counts_only_as_far_as_its_words_are_trusted(text, trust, certain
     assert [intent.certainty for intent in reading.intents] == ([certainty] if certainty else [])
 
 
+def test_a_question_that_is_overheard_in_open_play_is_answered_only_in_clear_words():
+    def verbs(context, trust):
+        reading = Reading(text="how are we doing for lives?", trust=trust)
+        return [intent.verb for intent in comprehension(encoder=True).spoken(reading, context).intents]
+
+    assert verbs(PLAYING, 0.95) == verbs(Context(Phase.FOCUS), 0.7) == [Verb.STATUS]
+    assert verbs(PLAYING, 0.7) == []
+
+
 def test_an_unmistakable_command_at_the_wrong_moment_is_told_why_not():
     for text in ("I vote we use a shuriken", "voice mind, is it time for a star"):
         assert Talk(Party("Ana", "Ben"), encoder=True).says(text) == ["There is no game yet. Say: start game."]

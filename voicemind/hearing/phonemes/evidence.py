@@ -20,6 +20,7 @@ from voicemind.trained import Floats
 _SHORTLIST = 24  # Phrases.
 _MOST_LOST = 5  # Phonemes of a phrase that the head may have missed.
 _BEAMS = 4  # They take a sixth longer than one.
+_MAY_ASK = 2.0  # In favour of a guess with a question mark. To obey a question is worse than to doubt a wish.
 _SOUNDS_A_TOKEN = 1.8
 
 
@@ -67,6 +68,7 @@ class Witnesses:
         moments, collision = self._head(np.array(encoded, np.float32)[0])
         yield (first := self._scored(moments, collision, names))
         guesses = self._model.guesses(encoded, _BEAMS, 4 + int(first.sounds / _SOUNDS_A_TOKEN))
+        guesses.sort(key=lambda guess: -guess.probability * (_MAY_ASK if "?" in guess.text else 1))
         sounds = [self._sounds(guess.text) for guess in guesses]
         written = [
             Candidate(self._book.parse_transcript(guess.text), guess.text, len(its), head, guess.probability)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
 UNEXPECTED = 0.01  # The odds of a command that the moment does not expect. The table then says why not.
-_SURE, _LIKELY, _CONCEIVABLE = 0.75, 0.5, 0.2
+_CLEAR, _SURE, _LIKELY, _CONCEIVABLE = 0.96, 0.75, 0.5, 0.2
 _OVERHEARD = 3.0  # How much likelier talk is in speech without the hub's name than among the reader's lessons.
 _AS_A_NAME = 0.8  # The odds that an everyday word stands for the player who has it as a name.
 _SHORT_WORD = 5  # Letters.
@@ -134,9 +134,11 @@ class Wishes:
         )
         found: list[Intent] = []
         for intent, probability in guesses:
-            sure = probability * trust > _SURE
             # An answer costs no more than a "did you mean" would, but in open play it breaks the silence.
-            only_asks = intent.verb.row.risk is Risk.NONE and not (overheard and occasion.in_play)
+            only_asks = intent.verb.row.risk is Risk.NONE
+            if only_asks and overheard and occasion.in_play and (probability < _CLEAR or trust < _SURE):
+                break
+            sure = probability * trust > _SURE
             # An unsure guess never suggests what would cost something.
             if (sure or not (found or occasion.costs(intent))) and probability * trust > _LIKELY:
                 certainty = Certainty.SURE if sure or only_asks else Certainty.LIKELY
