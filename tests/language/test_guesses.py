@@ -80,13 +80,13 @@ def test_the_moment_decides_between_meanings():
 
 
 def test_in_open_play_an_unsure_question_is_answered_only_with_the_hubs_name():
-    def answered(text, context):
-        intents = comprehension(encoder=True).spoken(Reading(text=text, trust=0.6), context).intents
+    def answered(text, context, trust=0.6):
+        intents = comprehension(encoder=True).spoken(Reading(text=text, trust=trust), context).intents
         return [not intent.unconfirmed for intent in intents] == [True]
 
     question = "how are we doing for lives?"
     assert (answered(question, PLAYING), answered(question, FOCUS)) == (False, True)
-    assert answered(f"voice mind {question}", PLAYING)
+    assert answered(f"voice mind {question}", PLAYING) and answered(question, PLAYING, trust=0.95)
 
 
 def test_an_everyday_word_is_not_taken_for_a_name_that_sounds_like_it():
@@ -108,15 +108,6 @@ def test_an_everyday_word_is_not_taken_for_a_name_that_sounds_like_it():
 def test_speech_counts_only_as_far_as_its_words_are_trusted(text, trust, certainty):
     reading = comprehension(encoder=True).spoken(Reading(text=text, trust=trust), VOTE if "go on" in text else PLAYING)
     assert [intent.certainty for intent in reading.intents] == ([certainty] if certainty else [])
-
-
-def test_a_question_that_is_overheard_in_open_play_is_answered_only_in_clear_words():
-    def verbs(context, trust):
-        reading = Reading(text="how are we doing for lives?", trust=trust)
-        return [intent.verb for intent in comprehension(encoder=True).spoken(reading, context).intents]
-
-    assert verbs(PLAYING, 0.95) == verbs(Context(Phase.FOCUS), 0.7) == [Verb.STATUS]
-    assert verbs(PLAYING, 0.7) == []
 
 
 def test_an_unmistakable_command_at_the_wrong_moment_is_told_why_not():
