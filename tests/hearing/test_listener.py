@@ -202,6 +202,12 @@ def test_a_card_said_back_as_the_hub_says_it_lands_once(pause):
         assert not any(heard.doubtful for heard in hear(*said))
 
 
+def test_the_last_word_of_a_slow_sentence_is_read_with_its_first():
+    ear, slowly = ToneRecognizer(), (word("I had"), word("mumble", 1.0), word("level", 1.0))
+    list(listen_to([scene(1.0, *slowly, 0.4, word("three"), 1.0)], ear, detect))
+    assert ear.read[-1] == "I had mumble level three"
+
+
 def test_a_card_that_is_called_again_later_is_heard_again():
     assert intents("thirteen", 1.0, "thirteen") == [card(13), card(13)]
 
