@@ -119,12 +119,14 @@ def test_the_decoders_question_mark_counts_on_a_phrase_but_not_on_a_call(text, a
     assert ("?" in verdict(evidence, ANY_MOMENT, Thresholds.read(EAR)).text) == asks
 
 
-def test_a_runner_up_is_a_close_guess_that_is_no_short_phrase_and_keeps_the_question_mark():
-    odds = {"we list a life?": 0.4, "we list a life": 0.2, "ready": 0.2, "we missed a life?": 0.1, "we list": 0.01}
+@pytest.mark.parametrize("frame", ["{}?", "i don't think {}", "not that {}", "no {}"])
+def test_a_runner_up_is_a_close_guess_that_is_no_short_phrase_and_keeps_each_denial_and_question_mark(frame):
+    best, close, far = map(frame.format, ("we list a life", "we missed a life", "we list"))
+    odds = {best: 0.4, "we missed a knife": 0.2, "ready": 0.2, close: 0.1, far: 0.01}
     written = [Candidate(ENGLISH.parse(text), text, 4, 1e-9, decoder) for text, decoder in odds.items()]
     evidence = Evidence((written[2],), 1, 0, 0.5, 10, -9, written[0], written)
     reading = verdict(evidence, ANY_MOMENT, Thresholds.read(EAR))
-    assert (reading.text, reading.runners_up) == ("we list a life?", ("we missed a life?",))
+    assert (reading.text, reading.runners_up) == (best, (close,))
 
 
 def test_two_calls_that_overlap_lay_nothing():

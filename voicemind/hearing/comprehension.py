@@ -44,7 +44,7 @@ class Comprehension:
         occasion, trust = context.occasion(), 1 if reading.intents else reading.trust
         find = partial(self._wishes.find, occasion=occasion, reader=partial(self._reader, may_wait))
         intents, addressed = find(reading.text, context.in_order(reading.intents), trust=trust)
-        for text in reading.runners_up:  # One may have lost a "don't", so the hub only answers it or asks about it.
+        for text in reading.runners_up:  # They were probably not said, so the hub only answers them or asks.
             intents = intents or tuple(
                 one if one.verb.row.risk is Risk.NONE else replace(one, certainty=Certainty.LIKELY)
                 for one in find(text, (), trust=trust * _RUNNER_UP).intents

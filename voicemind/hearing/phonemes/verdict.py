@@ -7,6 +7,7 @@ wins if it is said clearly.
 """
 
 import math
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -29,6 +30,7 @@ _HARMLESS = 0.35  # What it costs to take talk for a phrase that spends nothing,
 _LONG = 10  # Phonemes. No stray word comes near a longer phrase.
 _ONE_WORD = 4  # Phonemes.
 _NEAR = 0.1  # Of the probability of the decoder's best guess. Another with less is not read.
+_DOUBTS = re.compile(r"n't|\b(?:no|not|never)\b|\?")  # Nor is one that has lost any of these.
 _LEAST = 1e-15
 _LEAST_GUESS = 0.003  # The decoder's guesses stop at about this probability.
 
@@ -117,9 +119,8 @@ def _as_talk(evidence: Evidence, thresholds: Thresholds) -> Reading:
     trust = float(softmax(trust_terms(evidence, best) @ thresholds.trust)[0])
     if not evidence.sounds or best not in unlisted:
         return Reading(text=UNREAD if evidence.sounds else "", trust=trust)
-    runners_up = tuple(
-        one.text for one in unlisted[1:] if one.decoder > _NEAR * best.decoder and one.text != best.text.strip("?")
-    )
+    close = (one.text for one in unlisted[1:] if one.decoder > _NEAR * best.decoder)
+    runners_up = tuple(text for text in close if len(_DOUBTS.findall(text)) >= len(_DOUBTS.findall(best.text)))
     return Reading(text=best.text, trust=trust, runners_up=runners_up)
 
 
