@@ -1,4 +1,4 @@
-"""Merges the trained adapter, which teaches Whisper's decoder the game, into a converted model.
+"""Merges the trained adapter, which teaches Whisper the game, into a converted model.
 
 The merge is made in a passing copy each time the model loads. So the model on disk never goes out of date, whichever
 release converted it, and its folder need not be writable.

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
 UNEXPECTED = 0.01  # The odds of a command that the moment does not expect. The table then says why not.
-_CLEAR, _SURE, _LIKELY, _CONCEIVABLE = 0.96, 0.75, 0.5, 0.2
+_SURE, _LIKELY = 0.75, 0.5
+_CLEAR = 0.96  # What the reader must give a question that is overheard in open play.
+_CONCEIVABLE = 0.2  # What it must give a whole sentence before the halves are read.
 _OVERHEARD = 3.0  # How much likelier talk is in speech without the hub's name than among the reader's lessons.
 _AS_A_NAME = 0.8  # The odds that an everyday word stands for the player who has it as a name.
 _SHORT_WORD = 5  # Letters.
