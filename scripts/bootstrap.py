@@ -1,6 +1,6 @@
 """The work behind scripts/play and scripts/test, the same on every platform. It needs only the standard library.
 
-What is installed is stamped, so a second run starts at once and needs no network. All that it prints goes to
+What is installed is stamped, so a second run starts at once and needs no network. Each step prints one line, to
 standard error, which leaves standard output to the hub's lines.
 """
 
@@ -17,12 +17,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import system_packages
+from steps import must, run, step, tell
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(TOOLS / "python")
-PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--prefer-binary")
+PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--prefer-binary", "--disable-pip-version-check")
 # A file's tests share its hub or model. Files keep their order, so that no page waits for a recogniser's CPU.
 IN_PARALLEL = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 NO_TESTS = 5  # pytest's exit status.
@@ -42,7 +43,7 @@ def play(arguments: list[str]) -> int:
 
 
 def wants_piper(arguments: list[str]) -> bool:
-    """Piper is GPL, so it is installed only for someone who names one of its voices."""
+    """Return whether the arguments name one of Piper's voices. Only Linux has Piper without that."""
     values = (argument.removeprefix("--voice=") for argument in arguments)
     return any(value == "piper" or value.startswith("piper-") or value.endswith(".onnx") for value in values)
 
@@ -87,49 +88,55 @@ def passes(name: str, command: Sequence[str], fine: Sequence[int]) -> bool:
 
 
 def install_python_packages(extras: list[str]) -> None:
-    stamps = [VENV / f"{part}.stamp" for part in ("voicemind", *extras)]
-    wanted = fingerprint(ROOT / "pyproject.toml")
-    if not succeeds([PYTHON, "-c", "import tomllib"]):  # It is missing, its Python has gone, or it is before 3.11.
-        must([sys.executable, "-m", "venv", "--clear", str(VENV)], "make a Python environment")
+    stamps, wanted = [VENV / f"{part}.stamp" for part in ("voicemind", *extras)], fingerprint(ROOT / "pyproject.toml")
+    if run([PYTHON, "-c", "import tomllib"]).returncode:  # It is missing, its Python has gone, or it is before 3.11.
+        with step("Making a Python environment in .venv"):
+            must([sys.executable, "-m", "venv", "--clear", str(VENV)])
     if all(is_stamped(stamp, wanted) for stamp in stamps):
         return
-    if not succeeds([PYTHON, "-m", "pip", "--version"]):
-        must([PYTHON, "-m", "ensurepip"], "add pip to the Python environment")
-    tell("Installing Python packages into .venv. This happens once.")
-    if "test" in extras:
-        must([*PIP_INSTALL, "--editable", f".[{','.join(extras)}]"], "install the Python packages")
-    else:
-        install_what_has_a_wheel(extras)
-        if sys.platform != "win32" or str(ROOT).isascii():  # Or else Python may misread the .pth file, and not start.
-            must([*PIP_INSTALL, "--no-deps", "--editable", "."], "install the voicemind command")
-    for stamp in stamps:
+    command, missing = VENV / "command.stamp", {}
+    with step("Installing Python packages, which takes a minute or two"):
+        if run([PYTHON, "-m", "pip", "--version"]).returncode:
+            must([PYTHON, "-m", "ensurepip"])
+        if "test" in extras:
+            must([*PIP_INSTALL, "--editable", f"{ROOT}[{','.join(extras)}]"])
+        else:
+            missing = install_what_can_be_had(extras, again=is_stamped(command, wanted))
+            # On Windows, Python may misread the .pth file of a path that is not ASCII, and not start.
+            if not is_stamped(command, wanted) and (sys.platform != "win32" or str(ROOT).isascii()):
+                must([*PIP_INSTALL, "--no-deps", "--editable", str(ROOT)])
+        command.write_text(wanted)
+    for name, complaint in missing.items():
+        tell(f"Going on without {name}, and trying again at the next start. {complaint}")
+    for stamp in () if missing else stamps:
         stamp.write_text(wanted)
 
 
-def install_what_has_a_wheel(extras: list[str]) -> None:
-    """Install all that the hub needs, and as much as can be had of what it can do without.
+def install_what_can_be_had(extras: list[str], *, again: bool) -> dict[str, str]:
+    """Install all that the hub needs, and try what it can do without. Return pip's last word on each that is to come.
 
-    The latter have markers, which are dropped here: only pip sees a 32-bit Python on a 64-bit kernel, or a new wheel.
+    A failure does not show whether there is no wheel or no network. So a package is given up only if its marker says
+    that it has no wheel here. It is tried all the same, as one may have appeared.
     """
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needed = [line for line in project["dependencies"] if ";" not in line]
-    others = [line for line in project["dependencies"] if ";" in line]
-    others += [line for extra in extras for line in project["optional-dependencies"][extra]]
-    optional = {re.split(r"[^\w-]", line)[0]: line.partition(";")[0] for line in others}
-    install = [*PIP_INSTALL, "--only-binary", ",".join(optional)]
-    if runs([*install, *needed, *optional.values()]):
-        return
-    tell("Not all of them could be installed together. Installing what can be had.")
-    if not runs([*install, *needed]):
-        sys.exit(
-            "Could not install the Python packages: the cause is above. Mend that, and run this again.\n"
-            "If one has no wheel for this Python, use a 64-bit Python 3.12: python3.12 -m venv --clear .venv"
-        )
-    if missing := [name for name, requirement in optional.items() if not runs([*install, requirement])]:
-        tell(
-            f"Going on without {', '.join(missing)}, for which pip found no wheel that suits this system and Python. "
-            "Phones and typing work, and `doctor` says what does not and how to mend it."
-        )
+    lines = [line for line in project["dependencies"] if sys.platform == "linux" or not line.startswith("piper")]
+    needed = [line for line in lines if ";" not in line]
+    optional: dict[str, list[str]] = {}
+    for line in lines + [line for extra in extras for line in project["optional-dependencies"][extra]]:
+        optional.setdefault(re.split(r"[^\w-]", line)[0], []).append(line)
+    optional = {name: its for name, its in optional.items() if set(its).isdisjoint(needed)}
+    unmarked = {name: its[0].partition(";")[0] for name, its in optional.items()}
+    # After the first time, a machine that is offline must not wait long for its game.
+    install = [*PIP_INSTALL, *(["--retries=0", "--timeout=5"] if again else []), "--only-binary", ",".join(optional)]
+    if not run([*install, *needed, *unmarked.values()]).returncode:
+        return {}
+    must([*install, *needed], "If a package has no wheel, use a 64-bit Python 3.12: python3.12 -m venv --clear .venv")
+    failed = {name: tried for name in optional if (tried := run([*install, unmarked[name]])).returncode}
+    return {
+        name: tried.stdout.strip().rpartition("\n")[2]
+        for name, tried in failed.items()
+        if run([*install, *optional[name]]).returncode
+    }
 
 
 def install_node_tools() -> str:
@@ -137,7 +144,8 @@ def install_node_tools() -> str:
     stamp = ROOT / "node_modules" / "voicemind.stamp"
     wanted = fingerprint(ROOT / "package-lock.json")
     if not is_stamped(stamp, wanted):
-        must([npm, "ci", "--no-audit", "--no-fund"], "install the page's tools")
+        with step("Installing the page's tools"):
+            must([npm, "ci", "--no-audit", "--no-fund", "--prefix", str(ROOT)])
         stamp.write_text(wanted)
     return npm
 
@@ -149,27 +157,6 @@ def fingerprint(file: Path) -> str:
 
 def is_stamped(stamp: Path, wanted: str) -> bool:
     return stamp.is_file() and stamp.read_text() == wanted
-
-
-def succeeds(command: Sequence[str]) -> bool:
-    try:
-        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
-    except OSError:
-        return False
-
-
-def runs(command: Sequence[str]) -> bool:
-    """Run the command with its output shown, and return whether it succeeded."""
-    return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
-
-
-def must(command: Sequence[str], purpose: str) -> None:
-    if not runs(command):
-        sys.exit(f"Could not {purpose}: the cause is above. Mend that, and run this again.")
-
-
-def tell(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from steps import last_lines, run, step, tell
+
 MANAGERS = {
     "apt-get": [["apt-get", "update"], ["apt-get", "install", "-y", "--no-install-recommends"]],
     "dnf": [["dnf", "install", "-y"]],
@@ -98,12 +100,14 @@ def provide(needs: Sequence[Need]) -> str | None:
     *preparations, install = MANAGERS[manager]
     install = [*install, *dict.fromkeys(package for need in missing for package in need.packages(manager))]
     if (as_root := _as_root()) is not None:
-        print(f"Installing {names}: {shlex.join([*as_root, *install])}", file=sys.stderr)
-        unattended = [*as_root, "env", "DEBIAN_FRONTEND=noninteractive"]
-        for command in preparations:  # One stale source makes this fail, and the install may work all the same.
-            subprocess.run([*unattended, *command], stdin=subprocess.DEVNULL, stdout=sys.stderr)
-        if subprocess.run([*unattended, *install], stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0:
+        with step(f"Installing {names} with {manager}"):
+            # One stale source makes a preparation fail, and the install may work all the same.
+            *_, result = [
+                run([*as_root, "env", "DEBIAN_FRONTEND=noninteractive", *one]) for one in (*preparations, install)
+            ]
+        if result.returncode == 0:
             return None
+        tell(last_lines(result))
     commands = " && ".join(shlex.join(["sudo", *command]) for command in (*preparations, install))
     return f"Missing: {names}. To install:\n  {commands}"
 
@@ -115,7 +119,7 @@ def _as_root() -> list[str] | None:
     if not shutil.which("sudo"):
         return None
     if sys.stdin and sys.stdin.isatty():
-        print("Some system packages are missing, and sudo may ask for your password.", file=sys.stderr)
+        tell("Some system packages are missing, and sudo may ask for your password.")
     elif subprocess.run(["sudo", "-n", "true"], capture_output=True).returncode != 0:
         return None
     return ["sudo"] if subprocess.run(["sudo", "true"]).returncode == 0 else None

@@ -61,7 +61,7 @@ def main(data: Path, work: Path, out: Path, seed: int, encoder: str, size: str, 
     if not (data / "manifest.tsv").is_file():
         raise click.UsageError(f"{data} has no manifest.tsv. See training/README.md for what it must hold.")
     try:
-        ear = _train(data, work / f"{size}-{seed}", seed, WHISPERS[encoder].obtain(models, print), SIZES[size], models)
+        ear = _train(data, work / f"{size}-{seed}", seed, WHISPERS[encoder].obtain(models), SIZES[size], models)
     except Problem as problem:
         raise click.ClickException(str(problem)) from problem
     shutil.copytree(ear, out, dirs_exist_ok=True)
@@ -97,7 +97,7 @@ def _train(data: Path, work: Path, seed: int, encoder: Path, amounts: Amounts, m
         for name, network in fitting.fit_ear(heard, encoder, own / "ear.pickle", seed, amounts.ear_passes).items():
             networks.export(network, ear / f"{name}.safetensors")
     if not (reader := ear / "reader.safetensors").exists():
-        known = lessons.lexicon(sentence_encoder := ENCODER.obtain(models, print))
+        known = lessons.lexicon(sentence_encoder := ENCODER.obtain(models))
         taught, unseen = (
             made(work / f"{split}-lessons", count, partial(lessons.lessons, data, split, sentence_encoder, known))
             for split, count in ((Split.TRAINING, amounts.lessons), (Split.TUNING, amounts.trials))

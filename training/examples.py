@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from training.prompts import Saying, phrasebook
 from training.steps import Random, pick
 from training.texts import is_question, marked
 from training.tunes import retuned
+from training.vocabulary import Vocabulary
 from training.voices import Piece
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.hearing.phonemes.dictionary import Sounds, sounds_of
@@ -24,10 +26,10 @@ from voicemind.hearing.phonemes.head import window
 from voicemind.hearing.recognizer import cards_in
 from voicemind.hearing.whisper.model import levelled
 from voicemind.hearing.whisper.spectrogram import spectrogram
-from voicemind.hearing.whisper.vocabulary import Vocabulary
 
 _NOBODY = Piece("", "", np.zeros(HEARING_RATE // 2, np.float32))
 _BANDS = 80
+_vocabulary = cache(Vocabulary)
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Example:
 
 def examples(sources: Sources, whisper: Path, seed: int, shard: int, count: int) -> list[Example]:
     random, speech, made = steps.chance(seed, "examples", sources.split, shard), speech_of(sources), []
-    vocabulary = Vocabulary(whisper)
+    vocabulary = _vocabulary(whisper)
     for _ in range(count):
         kind = random.random()
         overlap, collision = kind < 0.045, kind < 0.035

@@ -18,7 +18,7 @@ from training.lessons import Lesson
 from training.networks import DetectorNetwork, HeadNetwork, ReaderNetwork
 from training.scenes import Scene
 from training.steps import Random
-from voicemind.hearing.whisper.vocabulary import Vocabulary
+from training.vocabulary import Vocabulary
 from voicemind.language.understanding.reader import Lexicon
 
 _EAR_BATCH = 5000  # Frames of spectrogram.

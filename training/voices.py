@@ -14,13 +14,14 @@ from pathlib import Path
 import numpy as np
 import soundfile
 import soxr
+from msgspec import structs
 
 from training import steps
 from training.corpus import Split
 from training.prompts import Saying
 from training.steps import Random, pick
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.speaking.voices.piper import VOICES, PiperVoice
+from voicemind.speaking.voices.choice import PIPER_VOICES
 
 VOICES_OF = {
     Split.TRAINING: (
@@ -36,15 +37,29 @@ VOICES_OF = {
     Split.TUNING: ("piper-bryce",),
 }
 
-_PIPER = VOICES | {
-    f"piper-{name}": PiperVoice(
-        f"piper-{name}", 63_531_379, sha256, "", f"en/en_US/{name}/medium/en_US-{name}-medium.onnx"
+# Voices that the hub does not offer, with the sha256 of each one's model and settings.
+_OTHERS = {
+    "bryce": (
+        "dc9caa6c313199ffb5ac698b6e542fa6cba388aeaf2731e25262e33b9810aef1",
+        "7ceb1bc4af6d4e41b6d1edbb86c67e91e01eaa71f66db4cd0ae92ac704d415be",
+    ),
+    "kristin": (
+        "5849957f929cbf720c258f8458692d6103fff2f0e3d3b19c8259474bb06a18d4",
+        "5681426d4aead22195de70531eeeeddb46493cfaffc5764b2ea3db73428b651c",
+    ),
+    "norman": (
+        "b9739443232a80a59c7d18810dd856899bf16a7964725f5ab81ea49b1351cb71",
+        "6c2db7f558a4a8deb9fe822583c1c5105f6c4e834dd0f9de8ad17a888ee9fe1d",
+    ),
+}
+_PIPER = PIPER_VOICES | {
+    f"piper-{name}": structs.replace(
+        PIPER_VOICES["piper-john"],
+        name=f"piper-{name}",
+        source=PIPER_VOICES["piper-john"].source.replace("john", name),
+        files={f"en_US-{name}-medium.onnx": model, f"en_US-{name}-medium.onnx.json": settings},
     )
-    for name, sha256 in {
-        "bryce": "dc9caa6c313199ffb5ac698b6e542fa6cba388aeaf2731e25262e33b9810aef1",
-        "kristin": "5849957f929cbf720c258f8458692d6103fff2f0e3d3b19c8259474bb06a18d4",
-        "norman": "b9739443232a80a59c7d18810dd856899bf16a7964725f5ab81ea49b1351cb71",
-    }.items()
+    for name, (model, settings) in _OTHERS.items()
 }
 _ACCENTS = ("en-us", "en-us", "en-gb", "en-gb-scotland", "en-gb-x-rp", "en-029", "en-us-nyc", "en-gb-x-gbclan")
 # Given another accent's phonemes, a Piper voice takes on much of that accent. The first is its own.
@@ -120,8 +135,7 @@ def _piper(name: str, models: Path, seed: int) -> Voice:
     import onnxruntime
     import piper
 
-    _PIPER[name].obtain(models, print)
-    file = _PIPER[name].model(models)
+    [file] = _PIPER[name].obtain(models).glob("*.onnx")
     onnxruntime.set_seed(seed)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

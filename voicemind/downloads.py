@@ -1,182 +1,151 @@
 """Downloads models and voices so that each one's folder is either whole or absent.
 
-All work happens under `.partial/` beside the target, which then appears by one rename.
+All work happens under `.partial/` beside the target, which then appears by one rename. What has come stays there, so a
+download goes on from the byte at which it was stopped.
 """
 
-import errno
 import hashlib
-import logging
+import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+import sys
+import threading
+import time
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
-from uuid import uuid4
 
 import filelock
 from msgspec import Struct
+from tqdm import tqdm
 
 from voicemind.errors import Problem
 
-Report = Callable[[str], None]
+VOSK_SITE = "VOICEMIND_VOSK_MIRROR", "https://alphacephei.com/vosk/models"  # The variable that overrides it, and it.
+HUGGING_FACE = "HF_ENDPOINT", "https://huggingface.co"
+PATIENCE = 5, 30  # Seconds in which a server must take the connection, and for which it may then be silent.
+PAUSES = 0, 2, 5, 10, 20  # Seconds before each new try on a line that has worked, and has stopped giving anything.
 
-PATIENCE = 30.0  # Seconds for which a server may be silent.
+tqdm.set_lock(threading.RLock())  # Its own is a semaphore of the system's, which may start a process to watch it.
 
 
 class Download(Struct, frozen=True):
     """A model or a voice that can be downloaded."""
 
+    kind: str  # vosk, whisper, encoder or voice.
     name: str  # Options take this, and its folder among the models is called so.
-    size: int
-    sha256: str  # Of its largest file.
     note: str
+    size: int
+    source: str  # The folder on the site.
+    files: dict[str, str]  # The sha256 of each.
+    finish: Callable[[Path], Path] = Path  # It is given the folder of those files, and returns the folder to keep.
 
-    def obtain(self, models: Path, report: Report, patience: float = PATIENCE) -> Path:
+    def obtain(self, models: Path) -> Path:
         """Return its folder, downloading it first if it is not there."""
-        return install(models / self.name, lambda work: self.build(work, models, report, patience), report)
+        return install(models / self.name, lambda work: self.finish(self._fetch(work / "files", models)))
 
-    def build(self, work: Path, models: Path, report: Report, patience: float) -> Path:
-        """Fetch it into the folder `work`, and return the finished folder in there."""
-        raise NotImplementedError
+    def _fetch(self, folder: Path, models: Path) -> Path:
+        site, title = os.environ.get(*(VOSK_SITE if self.kind == "vosk" else HUGGING_FACE)), f"Downloading {self.name}"
+        untold = [f"{title} ({self.size / 1e6:,.0f} MB).\n"]
+        with tqdm(desc=title, total=self.size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+
+            def show_progress() -> None:
+                if bar.disable and untold:  # There is no terminal for a bar.
+                    sys.stderr.write(untold.pop())
+                bar.update(sum(map(_size, (folder / name for name in self.files))) - bar.n)
+
+            for name, sha256 in self.files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                if name.endswith(".zip") and (models / name).is_file():  # It was brought to a machine with no network.
+                    shutil.copyfile(models / name, folder / name)
+                fetch(f"{site.rstrip('/')}/{self.source}{name}", sha256, folder / name, show_progress)
+        return folder
 
 
-def megabytes(size: int) -> str:
-    return f"{size / 1e6:,.0f} MB"
+def catalogue(kind: str, finish: Callable[[Path], Path] = Path) -> dict[str, Download]:
+    """Return the downloads of one kind in `downloads.toml`, by name."""
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[kind]
+    return {name: Download(kind, name, finish=finish, **entry) for name, entry in entries.items()}
 
 
-def install(target: Path, build: Callable[[Path], Path], report: Report) -> Path:
+def install(target: Path, build: Callable[[Path], Path]) -> Path:
     """Make the folder `target` unless it is there. `build` gets a folder to work in, and returns the finished one."""
-    if target.is_dir():
-        return target
-    try:
-        with _locked_work_folder(target, report) as work:
-            if not target.is_dir():
+    if not target.is_dir():
+        with _work_folder(target) as work:
+            if not target.is_dir():  # Or else another voicemind made it while this one waited.
                 build(work).rename(target)
-            shutil.rmtree(work, ignore_errors=True)
-    except OSError as error:
-        raise Problem(
-            f"Cannot write {target.name} into {target.parent}: {error.strerror or error}. "
-            "Make room there, or choose another folder with --models."
-        ) from error
     return target
 
 
-def uninstall(target: Path, report: Report) -> bool:
-    """Remove `target` and any unfinished download of it, and return whether there was either."""
-    if not target.is_symlink() and not target.exists() and not _work_folder(target).exists():
-        return False
-    try:
-        with _locked_work_folder(target, report) as work:
-            if target.is_symlink() or target.exists():
-                target.rename(work / uuid4().hex)  # First out of sight, so that no half of it is ever loaded.
-            shutil.rmtree(work)
-    except OSError as error:
-        raise Problem(f"Cannot remove {target}: {error.strerror or error}. Stop any hub that uses it.") from error
-    return True
-
-
-def _work_folder(target: Path) -> Path:
-    return target.parent / ".partial" / target.name
+def uninstall(target: Path) -> None:
+    """Remove `target` and any unfinished download of it."""
+    with _work_folder(target) as work:
+        if os.path.lexists(target):
+            target.rename(work / f"removed-{os.getpid()}")  # First out of sight, so that no half of it is ever loaded.
 
 
 @contextmanager
-def _locked_work_folder(target: Path, report: Report) -> Iterator[Path]:
-    work = _work_folder(target)
-    work.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(work.parent / f"{target.name}.lock")
+def _work_folder(target: Path) -> Iterator[Path]:
+    """Lock the target's work folder against other voiceminds, and clear it away unless the work fails."""
+    work = target.parent / ".partial" / target.name
     try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        report(f"Waiting for another voicemind that is working on {target.name}.")
-        lock.acquire()
-    try:
-        work.mkdir(exist_ok=True)
-        yield work
-    finally:
-        with suppress(OSError):
-            work.rmdir()  # It stays if it holds files that the next try can use.
-        lock.release()
+        with filelock.FileLock(f"{work}.lock"):
+            work.mkdir(exist_ok=True)
+            yield work
+            shutil.rmtree(work, ignore_errors=True)
+    except OSError as error:
+        cure = "Make room there, stop any hub that uses it, or choose another folder with --models."
+        raise Problem(f"Cannot change {target}: {error.strerror or error}. {cure}") from error
 
 
-def fetch(url: str, sha256: str, file: Path, report: Report, patience: float = PATIENCE) -> None:
-    """Download `file` with a progress bar, and check its sha256. Give up on `patience` seconds of silence."""
-    import pooch
+def fetch(url: str, sha256: str, file: Path, on_progress: Callable[[], None]) -> None:
+    """Complete the file, and check it. A line that breaks is tried again for as long as it gives something."""
+    pauses: Iterator[float] = iter(())  # A machine that is offline learns so at once.
+    while not _is_whole(file, sha256):
+        had = _size(file)
+        if trouble := _append(url, file, on_progress):
+            pauses = iter(PAUSES) if _size(file) > had else pauses
+            if (pause := next(pauses, None)) is None:
+                raise Problem(f"Cannot download {file.name}: {trouble}. It goes on from here at the next try.")
+            time.sleep(pause)
+        elif not _is_whole(file, sha256):
+            file.unlink(missing_ok=True)
+            if not had:  # Or else the fault may have been in the earlier part.
+                raise Problem(f"{file.name} arrived damaged: its checksum is wrong. Try again, or on another network.")
+
+
+def _append(url: str, file: Path, on_progress: Callable[[], None]) -> str | None:
+    """Add the rest of the file, or return what went wrong. That never quotes the address, which may hold a password."""
     import requests
 
-    pooch.get_logger().disabled = True  # It would print the whole address, which may hold a mirror's password.
-    host = urlsplit(url).hostname or "the server"
-    download = pooch.HTTPDownloader(progressbar=True, timeout=patience, chunk_size=64 * 1024)
+    headers, host = {"Range": f"bytes={_size(file)}-", "Accept-Encoding": "identity"}, "its site"
     try:
-        _within(patience, lambda: download(url, None, None, check_only=True))
-        report(f"Downloading {file.name}. This happens once.")
-        pooch.retrieve(url, sha256, file.name, file.parent, downloader=download)
-        return
-    except (TimeoutError, requests.Timeout):
-        cause = f"did not answer within {patience:g} seconds"
-    except requests.HTTPError as error:
-        cause = f"answered with error {getattr(error.response, 'status_code', '')}"
+        host = urlsplit(url).hostname or host
+        with requests.get(url, headers=headers, stream=True, timeout=PATIENCE) as response:
+            if response.status_code == 416:  # There is no rest.
+                return None
+            if not response.ok:
+                return f"{host} answered with error {response.status_code}"
+            if "html" in response.headers.get("Content-Type", ""):
+                return "a web page came in its place. If this network has a sign-in page, sign in"
+            with file.open("ab" if response.status_code == 206 else "wb") as stream:
+                for chunk in response.iter_content(65_536):
+                    stream.write(chunk)
+                    on_progress()
     except requests.exceptions.SSLError:
-        cause = "has a certificate that cannot be trusted (is this machine's clock right?)"
-    except requests.exceptions.ChunkedEncodingError:
-        cause = "broke off"
-    except (requests.RequestException, ValueError) as error:
-        if type(error) is ValueError:  # Pooch's for a wrong checksum. Its subclasses come from a malformed address.
-            raise Problem(
-                f"What {host} sent is not {file.name}: its checksum is wrong. "
-                "If this network has a sign-in page, sign in and try again."
-            ) from None
-        cause = "cannot be reached"
-    raise Problem(f"Cannot download {file.name}: {host} {cause}. Check the connection and try again.")
+        return f"{host} has a certificate that cannot be trusted. Check this machine's clock"
+    except (requests.RequestException, ValueError):
+        return f"{host} cannot be reached. Check the connection"
+    return None
 
 
-def _within(seconds: float, contact: Callable[[], object]) -> None:
-    """Make a first contact on a thread that can be left behind, because no socket timeout covers a name look-up."""
-    import multiprocessing.pool
-
-    with multiprocessing.pool.ThreadPool(1) as pool:
-        try:
-            pool.apply_async(contact).get(seconds)
-        except multiprocessing.TimeoutError:
-            raise TimeoutError from None
+def _size(file: Path) -> int:
+    return file.stat().st_size if file.exists() else 0
 
 
-def has_checksum(file: Path, sha256: str) -> bool:
+def _is_whole(file: Path, sha256: str) -> bool:
+    if not file.exists():
+        return False
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest() == sha256
-
-
-def reach_hugging_face(repo: str, revision: str, name: str, patience: float) -> None:
-    """Raise a `Problem` unless the site offers this file in time. A download would keep trying a dead network."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    _silence_hugging_face()
-    url = hf_hub_url(repo, name, revision=revision)
-    try:
-        _within(patience, lambda: get_hf_file_metadata(url, token=False, timeout=patience))
-    except Exception as error:  # Its errors change with its version and its HTTP library.
-        raise _not_on_hugging_face(repo) from error
-
-
-def from_hugging_face(repo: str, revision: str, files: Mapping[str, str | None], folder: Path) -> None:
-    """Fetch each file, and check it against its sha256 if one is given. The library shows progress on a terminal."""
-    from huggingface_hub import hf_hub_download
-
-    _silence_hugging_face()
-    for name, sha256 in files.items():
-        try:
-            file = Path(hf_hub_download(repo, name, revision=revision, local_dir=folder, token=False))
-        except Exception as error:  # Its errors change with its version and its HTTP library.
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
-                raise
-            raise _not_on_hugging_face(repo) from error
-        if sha256 and not has_checksum(file, sha256):
-            file.unlink()
-            raise Problem(f"{name} of {repo} arrived damaged: its checksum is wrong. Try again.")
-
-
-def _silence_hugging_face() -> None:
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # It warns of every retry, and of having no token.
-
-
-def _not_on_hugging_face(repo: str) -> Problem:
-    return Problem(f"Cannot download {repo} from Hugging Face. Check the connection and try again.")

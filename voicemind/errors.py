@@ -16,7 +16,7 @@ def importing(library: str) -> Iterator[None]:
     """Raise a `Problem` if the import of a compiled library fails. Each one that the hub can do without needs this."""
     try:
         yield
-    except (ImportError, OSError) as error:  # ctypes and cffi raise OSError.
+    except (ImportError, OSError, TypeError) as error:  # cffi raises OSError, and Vosk refuses a system by TypeError.
         raise Problem(library_trouble(library, error)) from error
 
 
@@ -24,7 +24,11 @@ def library_trouble(library: str, error: Exception) -> str:
     """Return why the library could not be imported on this machine, and the cure."""
     if isinstance(error, ModuleNotFoundError):
         missing = (error.name or library).partition(".")[0]
-        return f"{missing} is not installed. {_how_to_install(missing)}"
+        package = "piper-tts" if missing == "piper" else missing
+        return (
+            f'{missing} is not installed. Add it with `"{sys.executable}" -m pip install {package}`. '
+            "If it has no wheel for this machine, set voicemind up on a 64-bit Python 3.12 (on Windows, an x64 one)."
+        )
     if re.search(r"\bdll\b", str(error), re.IGNORECASE):
         processor = "arm64" if sysconfig.get_platform() == "win-arm64" else "x64"
         return (
@@ -32,21 +36,3 @@ def library_trouble(library: str, error: Exception) -> str:
             f"lacks: run `winget install Microsoft.VCRedist.2015+.{processor}`, and start again."
         )
     return f"{library} does not load ({error}). Install any system library that this names, or else {library} again."
-
-
-def pip_command(package: str) -> str:
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    return f"{python} -m pip install {package}"
-
-
-def _how_to_install(library: str) -> str:
-    if sysconfig.get_platform() == "win-arm64":
-        return "It may have no wheel for Windows on ARM. Set voicemind up on an x64 Python, which Windows can run too."
-    if sys.maxsize < 2**32:
-        return "It may have no wheel for a 32-bit Python. Set voicemind up on a 64-bit system and Python."
-    if sys.version_info[:2] > (3, 12):  # Up to there, an older Mac has every wheel too.
-        return (
-            f"It may have no wheel for Python 3.{sys.version_info[1]} on this system. "
-            f"Try `{pip_command(library)}`, or else set voicemind up on Python 3.12."
-        )
-    return f"Add it with `{pip_command(library)}`. If that finds no wheel, it needs a newer system."

@@ -29,7 +29,7 @@ def main(corpus: Path, only: tuple[str, ...], recognizer: str, against: str | No
     clips = accuracy.clips(corpus)
     if "accuracy" in parts:
         if against:  # Release 0.1 hears with this, and would otherwise take whichever Whisper is here.
-            WHISPERS["whisper-base"].obtain(models, print)
+            WHISPERS["whisper-base"].obtain(models)
         chosen = ("--recognizer", recognizer, "--models", str(models.absolute()))
         runs = {"Now": accuracy.run(chosen, clips)} | (
             {against: accuracy.run_at(against, chosen, clips)} if against else {}

@@ -76,7 +76,7 @@ def lay(speaker: Speaker, tap: Tap, card: int) -> tuple[float, float, float]:
 
 def measure(name: str, cards: list[int]) -> None:
     if name in piper.VOICES:
-        piper.VOICES[name].obtain(MODELS, print)
+        piper.VOICES[name].obtain(MODELS)
     began = time.monotonic()
     voice = open_voice(None if name == "system" else name, ENGLISH, MODELS, print)
     with closing(Speaker(voice, ENGLISH, 1.0, print)) as speaker:

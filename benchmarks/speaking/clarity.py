@@ -28,7 +28,7 @@ _NUMBERS = {ENGLISH.spell(number): number for number in range(101)}
 
 class Ear:
     def __init__(self) -> None:
-        self._model = WhisperModel(models.WHISPERS["whisper-base"].obtain(MODELS, print), "en")
+        self._model = WhisperModel(models.WHISPERS["whisper-base"].obtain(MODELS), "en")
 
     def hear(self, sound: Samples) -> str:
         sound = np.pad(soxr.resample(sound, SPEAKING_RATE, HEARING_RATE), (HEARING_RATE // 5, 0))
@@ -80,7 +80,7 @@ def main() -> None:
     print("| Voice | Said | Right | Taken for its twin | Anything else |\n|---|---|---|---|---|")
     for name in arguments.voices:
         if name in piper.VOICES:
-            piper.VOICES[name].obtain(MODELS, print)
+            piper.VOICES[name].obtain(MODELS)
         with closing(open_voice(None if name == "system" else name, ENGLISH, MODELS, print)) as voice:
             for way, word, read in (("bare", ENGLISH.spell, first_number), ("by the hub", str, understood)):
                 counts: Counter[str] = Counter()

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 
+from voicemind.hearing.timing import TimedRecognizer
+
 from tests.support.mirror import serving, zipped
 from voicemind import downloads, language
 from voicemind.errors import Problem
 from voicemind.hearing import background, choice, models
 from voicemind.hearing.phonemes import recognizer as phonemes
 from voicemind.hearing.recognizer import Reading
-from voicemind.hearing.timing import TimedRecognizer
 from voicemind.hearing.vosk import recognizer as vosk
 from voicemind.hearing.whisper import recognizer as whisper
 from voicemind.language.phrases import Phrasebook

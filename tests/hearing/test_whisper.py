@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from voicemind.hearing.whisper.vocabulary import Vocabulary
 
 from tests.support.speech import MODELS, measured_model, scene, speak, write
 from voicemind import language
@@ -16,7 +17,6 @@ from voicemind.hearing.phonemes.recognizer import PhonemeRecognizer
 from voicemind.hearing.whisper.convert import SOURCE_FILES, convert
 from voicemind.hearing.whisper.recognizer import WhisperRecognizer
 from voicemind.hearing.whisper.spectrogram import spectrogram
-from voicemind.hearing.whisper.vocabulary import Vocabulary
 from voicemind.language.phrases import Phrasebook
 
 ENGLISH = Phrasebook(language.load("en"))
@@ -24,7 +24,7 @@ ENGLISH = Phrasebook(language.load("en"))
 
 @pytest.fixture(scope="module")
 def folder():
-    return WHISPERS["whisper-base"].obtain(MODELS, print)
+    return WHISPERS["whisper-base"].obtain(MODELS)
 
 
 @pytest.fixture(scope="module", params=["head", "decoder alone"])

@@ -1,10 +1,10 @@
 import pytest
+from voicemind.hearing.whisper.matcher import Matcher
+from voicemind.hearing.whisper.verdict import WhisperJudge
 
 from voicemind import language
 from voicemind.commands import Intent, Verb
-from voicemind.hearing.whisper.matcher import Matcher
 from voicemind.hearing.whisper.model import WhisperGuess
-from voicemind.hearing.whisper.verdict import WhisperJudge
 from voicemind.language.phrases import Phrasebook
 
 MATCHER = Matcher(Phrasebook(language.load("en")))

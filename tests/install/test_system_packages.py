@@ -3,8 +3,7 @@ import shutil
 import sys
 
 import pytest
-
-from scripts.system_packages import Need, provide
+from system_packages import Need, provide
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Nothing is installed anywhere else.")
 

@@ -149,7 +149,7 @@ def test_talk_any_script_and_any_length_give_nothing(text, context):
     ],
 )
 def test_a_damaged_encoder_or_reader_is_named_with_its_cure(tmp_path, file, cure):
-    folders = [shutil.copytree(folder, tmp_path / folder.name) for folder in (ENCODER.obtain(MODELS, print), EAR)]
+    folders = [shutil.copytree(folder, tmp_path / folder.name) for folder in (ENCODER.obtain(MODELS), EAR)]
     (tmp_path / file).write_bytes(b"half")
     with pytest.raises(Problem, match=cure):
         Reader(*folders)

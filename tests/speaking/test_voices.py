@@ -184,7 +184,7 @@ def test_a_damaged_piper_voice_gives_way_to_the_systems(tmp_path):
 
 @pytest.mark.slow
 def test_piper_downloads_and_speaks_and_takes_any_name():
-    piper.VOICES["piper-ljspeech"].obtain(MODELS, print)
+    piper.VOICES["piper-ljspeech"].obtain(MODELS)
     with closing(open_voice("piper", ENGLISH, MODELS, pytest.fail)) as voice:
         assert len(recite(voice, ENGLISH, "Welcome to the table, <b>[[everyone]]. Level 3.")) > 24_000
         for name in ("ㅤ", "ʰ", "𓀀", "민수") * 2:

@@ -23,7 +23,7 @@ from voicemind.language.understanding.model import ENCODER
 
 PATIENCE = 30
 ROOT = Path(__file__).parents[2]
-QUIET = ("--mute", "--recognizer", "none")
+QUIET = ("--mute", "--recognizer", "none", "--voice", "system")
 _direct = build_opener(ProxyHandler({}))
 
 
@@ -45,7 +45,7 @@ def until(condition, what="the condition", seconds=PATIENCE):
 @cache
 def _prepare_encoder():
     """Or else every hub would begin to fetch it, and be stopped half way."""
-    ENCODER.obtain(MODELS, print)
+    ENCODER.obtain(MODELS)
 
 
 class Hub:

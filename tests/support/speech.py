@@ -16,7 +16,7 @@ import soxr
 from voicemind import language
 from voicemind.audio.sound import HEARING_RATE
 from voicemind.hearing.models import usual
-from voicemind.speaking.voices import piper
+from voicemind.speaking.voices.choice import PIPER_VOICES
 
 MODELS = Path(os.environ.get("VOICEMIND_MODELS") or Path(__file__).parents[2] / "models")
 
@@ -45,7 +45,7 @@ CLEAR = {
 
 def measured_model():
     """Return the folder of the Whisper model that English is heard with, which is downloaded if need be."""
-    return usual("whisper", language.load("en")).obtain(MODELS, print)
+    return usual("whisper", language.load("en")).obtain(MODELS)
 
 
 @cache
@@ -70,8 +70,7 @@ def clearly(text, rate=HEARING_RATE):
 def _piper_voice(name):
     from piper import PiperVoice
 
-    piper.VOICES[name].obtain(MODELS, print)
-    return PiperVoice.load(piper.VOICES[name].model(MODELS))
+    return PiperVoice.load(next(PIPER_VOICES[name].obtain(MODELS).glob("*.onnx")))
 
 
 def _trimmed(samples, own_rate, rate):

@@ -17,7 +17,7 @@ from voicemind.table.questions import Question, Subject
 @cache
 def comprehension(code="en", encoder=False):
     book = Phrasebook(language.load(code))
-    reader = load_reader(ENCODER.obtain(MODELS, print)) if encoder else None
+    reader = load_reader(ENCODER.obtain(MODELS)) if encoder else None
     return Comprehension(book, lambda _may_wait: reader)
 
 

@@ -100,7 +100,7 @@ def test_the_hub_runs_the_same_networks_as_were_trained():
     voiced = loaded(DetectorNetwork(), "detector")(torch.tensor(np.array([[*map(Spectra(), frames)]]))).sigmoid()
     assert [*map(VoiceDetector(), frames)] == pytest.approx(voiced[0].numpy(), abs=1e-4)
 
-    folder, words = ENCODER.obtain(MODELS, print), ["do", "not", "add", "a", "zeppelin"]
+    folder, words = ENCODER.obtain(MODELS), ["do", "not", "add", "a", "zeppelin"]
     lexicon, encoder = Lexicon(**json.loads((EAR / "reader.json").read_bytes())), Encoder(folder)
     pieces = encoder.pieces(words)
     rows = torch.tensor([[lexicon.pieces.index(one) + 1 if one in lexicon.pieces else 0 for one in pieces]])

@@ -35,7 +35,7 @@ class Served:
             self.runner,
             Wording(language.load()),
             Invite("127.0.0.1", self.port, CODE),
-            listening=lambda: self.listening,
+            health=lambda: {"listening": self.listening},
             say=self._say,
             render=lambda text: self.render(text),
         )

@@ -6,18 +6,13 @@ from collections.abc import Callable
 import numpy as np
 
 from voicemind.audio.downmix import Downmix
-from voicemind.audio.resampling import Polyphase
+from voicemind.audio.resampling import resampler
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Frames, Samples
 
 BLOCK = HEARING_RATE // 100
 _SILENCE = np.zeros(BLOCK, np.float32)
 _SLACK = 4 * BLOCK  # How much played sound may wait for good before it counts as out of step.
 _SETTLE = 50  # Blocks over which that is judged: longer than any device's bursts.
-
-
-def resampler(source: int, target: int) -> Callable[[Samples], Samples]:
-    """Return a function that resamples a stream piece by piece."""
-    return (lambda samples: samples) if source == target else Polyphase(source, target)
 
 
 class SampleClock:

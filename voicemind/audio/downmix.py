@@ -26,10 +26,9 @@ _Signals = NDArray[np.float64]  # A row for each channel.
 
 
 class Downmix:
-    def __init__(self, rate: int, channels: int, channel: int | None = None) -> None:
-        """Start with the average, or with a `channel` that is already known to be good."""
-        self.channel = channel  # The one in use, or None for the average.
-        self._trust = 0 if channel is None else _MOST_TRUST
+    def __init__(self, rate: int, channels: int) -> None:
+        self.channel: int | None = None  # The one in use, or None for the average.
+        self._trust = 0
         self._look = max(rate // _LOOKS_A_SECOND, 1)
         self._blocker = _OffsetBlocker(rate, self._look)
         self._average = np.full(channels, 1 / channels)

@@ -16,8 +16,9 @@ from wyoming.info import Describe, Info
 from wyoming.ping import Ping, Pong
 from wyoming.satellite import RunSatellite
 
-from voicemind.audio.blocks import BlockPairer, SampleClock, resampler
+from voicemind.audio.blocks import BlockPairer, SampleClock
 from voicemind.audio.health import Playback
+from voicemind.audio.resampling import resampler
 from voicemind.audio.sound import SPEAKING_RATE, Block, Frames, Samples
 
 TIMEOUT = 5.0

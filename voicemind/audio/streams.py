@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from voicemind.audio import devices
-from voicemind.audio.blocks import resampler
+from voicemind.audio.resampling import resampler
 from voicemind.audio.sound import SPEAKING_RATE, Frames, Samples
 
 _STALL = 2.0  # Seconds with no callback. PortAudio gives no other sign of an unplugged device.

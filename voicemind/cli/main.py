@@ -9,11 +9,12 @@ import click
 
 from voicemind import __version__
 from voicemind.cli import options, settings
-from voicemind.cli.settings.values import LONGEST_MESSAGE, shortened
+from voicemind.cli.settings.values import shortened
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.rules import HouseRule
 from voicemind.rules.progress import SETUPS
+from voicemind.web.code import check_code
 
 SUBCOMMANDS = ("demo", "devices", "doctor", "hear", "history", "models", "service", "voices")
 # The sections of --help. Any option that is not named here goes in the last.
@@ -54,13 +55,15 @@ class _LazyGroup(settings.SettingsGroup):
 
 @contextmanager
 def _short_errors() -> Iterator[None]:
-    """Have click show a `Problem`, and cut any message that quotes a giant argument."""
+    """Have click show a `Problem` or a file's fault in one line, and cut any message that quotes a giant argument."""
     try:
         yield
-    except Problem as problem:
-        raise click.ClickException(shortened(str(problem), LONGEST_MESSAGE)) from None
+    except BrokenPipeError:  # It comes from `| head`, and click ends quietly on it.
+        raise
+    except (Problem, OSError) as problem:
+        raise click.ClickException(shortened(str(problem))) from None
     except click.UsageError as error:
-        raise click.UsageError(shortened(error.format_message(), LONGEST_MESSAGE), error.ctx) from None
+        raise click.UsageError(shortened(error.format_message()), error.ctx) from None
 
 
 @click.group(
@@ -69,20 +72,20 @@ def _short_errors() -> Iterator[None]:
     subcommand_metavar="[COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@options.option(
+@click.option(
     "--deck",
     type=click.IntRange(min(SETUPS), max(SETUPS)),
     metavar="PLAYERS",
     help="Referee a game with real cards, for this many players.",
 )
-@options.option(
+@click.option(
     "--house-rule",
     type=click.Choice([rule.value for rule in HouseRule]),
     multiple=True,
     metavar="RULE",
     help=f"Switch on an unofficial rule, and give it again for another: {', '.join(reversed(HouseRule))}.",
 )
-@options.option(
+@click.option(
     "--close-call",
     type=click.IntRange(0, 5000),
     default=250,
@@ -99,11 +102,13 @@ def _short_errors() -> Iterator[None]:
 @options.voice
 @options.speed
 @options.mute
-@options.option("--appliance/--no-appliance", help='For a hub left on all day: silent until it hears "start game".')
+@click.option("--appliance/--no-appliance", help='For a hub left on all day: silent until it hears "start game".')
 @options.host
 @options.port
 @options.address
-@options.option("--code", metavar="CODE", help="The table code. Default: three easy words.")
+@click.option(
+    "--code", type=options.checked(check_code), metavar="CODE", help="The table code. Default: three easy words."
+)
 @options.data
 @options.models
 @click.version_option(__version__, prog_name="voicemind", message="%(prog)s %(version)s")

@@ -15,8 +15,6 @@ from voicemind.table.view import Phase
 if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
-WITHOUT_THE_ENCODER = "Until then the hub understands only its listed phrases."
-
 _RUNNER_UP = 0.7  # Of the trust in the likeliest words.
 
 

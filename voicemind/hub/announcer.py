@@ -83,8 +83,10 @@ class Announcer:
             if isinstance(line, Line) and line.invites:  # Before the line is out, so that no answer can overtake it.
                 subject = Subject.LESSON if line.invites.verb is Verb.TEACH else Subject.NUDGE
                 self._runner.submit(Question(subject, line.invites, round=view.round))
-        if self._speaker and view.phase is Phase.PLAYING:
-            self._speaker.set_playing(True)
+        if self._speaker:
+            self._speaker.pronouncer.meet([*(player.name for player in view.players), *view.waiting])
+            if view.phase is Phase.PLAYING:
+                self._speaker.set_playing(True)
         self._perform(beats)
         if not self._speaker:
             return

@@ -9,18 +9,17 @@ from voicemind.web.address import Invite
 LOOK_EVERY = 2.0  # Seconds. Listing the network's interfaces is too slow to do at every call.
 
 
-def first_steps(options: HubOptions, wording: Wording, *, resumed: bool) -> str:
-    """Return what a newcomer should do next, in two lines that fit a narrow console."""
-    start, bot, teach, help_ = (f'"{wording.suggestion(key)}"' for key in ("start", "add_bot", "teach", "help"))
-    deaf = options.recognizer == "none"
-    say = "type" if deaf else "say"
-    typing = "Type here, and press Enter." if deaf else "Typing here works too."
-    if resumed:
-        return f"Next: get ready, to go on with your game. Lost? {say.title()} {help_}.\n{typing}"
+def first_step(options: HubOptions, wording: Wording) -> str:
+    """Return what a newcomer can do while the hub gets ready to listen."""
     if options.deck:
-        return f"Next: shuffle your cards and {say} {start}. Nobody needs a phone.\n{typing}"
-    others = f"Alone? {bot}. New to it? {teach}."
-    return f"Next: scan the code with each phone on this Wi-Fi, then {say} {start}.\n{typing} {others}"
+        return "Shuffle your cards. Nobody needs a phone."
+    bot, teach = map(wording.suggestion, ("add_bot", "teach"))
+    return f'Scan the code with each phone. Alone? "{bot}". New to it? "{teach}".'
+
+
+def ready_line(wording: Wording, *, hears: bool, resumed: bool) -> str:
+    phrase = wording.suggestion("help" if resumed else "start")
+    return f"Ready: {'say' if hears else 'type'} {phrase}" + (", or go on with your game" if resumed else "")
 
 
 class Banner:
@@ -30,7 +29,7 @@ class Banner:
         self._show = show
         self._next_look = float("-inf")
         self._address = invite.address
-        show(f"Ctrl-C stops the hub.\n{self._how_to_join()}\n{steps}")
+        show(f"Ctrl-C stops the hub. What you type here counts as spoken.\n{self._how_to_join()}\n{steps}")
 
     def follow(self, now: float) -> None:
         """Show the new way to join if the address has changed. It may be called as often as is convenient."""

@@ -7,9 +7,12 @@ from contextlib import suppress
 from io import TextIOWrapper
 from queue import Full, Queue
 
+from tqdm import tqdm
+
+from voicemind.hub.logs import report
 from voicemind.worker import Worker
 
-LONGEST_SENTENCE = 4096
+LONGEST_SENTENCE = 4096  # Bytes. A terminal cuts a line there.
 
 
 class Console:
@@ -32,7 +35,8 @@ class Console:
 
     def _run(self) -> None:
         while (text := self._waiting.get()) is not None:
-            with suppress(OSError, ValueError):  # Nobody reads any more. The game goes on.
+            # Perhaps nobody reads any more, and the game goes on. Any progress bars move down below the text.
+            with suppress(OSError, ValueError), tqdm.external_write_mode():
                 print(text, flush=True)
 
 
@@ -47,8 +51,10 @@ def read_typed(take: Callable[[str], None]) -> None:
 
     def read() -> None:
         with suppress(OSError):
-            while line := raw.readline(LONGEST_SENTENCE):
-                if text := line.decode(encoding, errors="replace").strip():
+            while line := raw.readline():
+                if len(line) >= LONGEST_SENTENCE:
+                    report("That line is too long, so none of it was taken. Type one short sentence.")
+                elif text := line.decode(encoding, errors="replace").strip():
                     take(text)
 
     Worker("keyboard", read)

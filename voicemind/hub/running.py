@@ -5,8 +5,10 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from random import Random, SystemRandom
 
 from voicemind import language as languages
@@ -14,7 +16,7 @@ from voicemind.commands import Source
 from voicemind.errors import Problem
 from voicemind.hub import logs
 from voicemind.hub.announcer import Announcer
-from voicemind.hub.banner import Banner, first_steps
+from voicemind.hub.banner import Banner, first_step, ready_line
 from voicemind.hub.console import Console, read_typed
 from voicemind.hub.feed import Feed
 from voicemind.hub.hearing import Hearing
@@ -89,26 +91,32 @@ def run(options: HubOptions, chance: Random | None = None) -> None:
         feed.subscribe(phase_log.note)
         narrator = Narrator(wording, invite, Records(options.data))
         announcer = Announcer(runner, feed, narrator, server, console.print, sound.speaker)
-        server.start(runner, wording, invite, listening=sound.listening, say=say, render=sound.render_private)
+        feed.subscribe(lambda _update: sound.keep_preferences())
+        server.start(runner, wording, invite, health=sound.health, say=say, render=sound.render_private)
         runner.subscribe(feed.publish)  # After the server, so that views go out first.
-        banner = Banner(invite, console.print, first_steps(options, wording, resumed=table.state.under_way))
+        banner = Banner(invite, console.print, first_step(options, wording))
         runner.start()
         hearing.on_commands = announcer.make_way
         understanding.start()
         sound.start(understanding)
         read_typed(typed)
 
-        def wait(seconds: float) -> bool:
+        def wait(condition: Callable[[], bool]) -> bool:
+            """Wait for the condition, and return False if the hub is to stop instead."""
             # In short sleeps: on Windows no signal interrupts a wait, and a handler must not meet a lock that is held.
-            end = time.monotonic() + seconds
-            while not (over := bool(stop.is_set() or watchdog.failed)) and time.monotonic() < end:
+            while not (over := bool(stop.is_set() or watchdog.failed)) and not condition():
                 time.sleep(0.2)
                 banner.follow(time.monotonic())
-            return over
+            return not over
 
-        if not wait(NOBODY_CAME) and not (phase_log.anyone_came or options.deck or options.appliance):
+        if wait(lambda: not sound.health()["starting"]):
+            hears, under_way = sound.health()["listening"], table.state.under_way
+            ready = partial(console.print, ready_line(wording, hears=hears, resumed=under_way))
+            runner.then(partial(feed.then, ready))  # After the greeting.
+        late = time.monotonic() + NOBODY_CAME
+        if wait(lambda: time.monotonic() > late) and not (phase_log.anyone_came or options.deck or options.appliance):
             logs.report(invite.usual_causes())
-        wait(float("inf"))
+        wait(lambda: False)
         if watchdog.failed:
             runner.close()
             runner.save_as_awake()

@@ -3,15 +3,19 @@
 import threading
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from voicemind.audio.sound import Room
-from voicemind.errors import Problem, importing
+from voicemind.errors import Problem
+from voicemind.hearing.choice import Choice
+from voicemind.hub import preferences
 from voicemind.hub.hearing import Hearing
 from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.hub.understanding import Understanding
 from voicemind.language.wording import Wording
 from voicemind.speaking.speaker import Speaker
-from voicemind.speaking.voices.choice import open_voice
+from voicemind.speaking.voices.choice import Voice
 from voicemind.table.events import News, Notice
 from voicemind.table.messages import Message
 from voicemind.worker import Worker
@@ -27,12 +31,27 @@ class Sound:
         self._hearing = hearing
         self._lock = threading.Lock()
         self._opened = self._closed = False
+        self._starting = options.recognizer != "none"
+        self._preferences = preferences.load(options.data, options.speed)
+        wording.brief = self._preferences.brief
         self._room = self._choose_room()
         self._speaker: Speaker | None = None
         self.speaker = None if options.mute else self._any_speaker()
 
-    def listening(self) -> bool:
-        return self._hearing.ready and self._room is not None and self._room.hearing
+    def health(self) -> dict[str, bool]:
+        """Return whether speech is being heard, and whether the hub is still getting ready for that."""
+        listening = self._hearing.ready and self._room is not None and self._room.hearing
+        if listening:
+            self._starting = False
+        return {"listening": listening, "starting": self._starting}
+
+    def keep_preferences(self) -> None:
+        """Save how much, how fast and how loudly the hub talks, if the table has changed that."""
+        voice = self.speaker or self._preferences
+        now = replace(self._preferences, brief=self._wording.brief, speed=voice.speed, volume=voice.volume)
+        if now != self._preferences:
+            self._preferences = now
+            preferences.save(self._options.data, now)
 
     def render_private(self, text: str) -> bytes | None:
         """Render a line for one phone that has no voice of its own. Even a muted hub does this."""
@@ -53,8 +72,9 @@ class Sound:
         options, language = self._options, self._wording.language
         with self._lock:
             if self._speaker is None:
-                voice = open_voice(options.voice, language, options.models, report)
-                self._speaker = Speaker(voice, language, options.speed, report)
+                voice = Voice(options.voice, language, options.models, report, wait=False)
+                self._speaker = Speaker(voice, language, self._preferences.speed, report)
+                self._speaker.volume = self._preferences.volume
             return self._speaker
 
     def _choose_room(self) -> Room | None:
@@ -86,21 +106,19 @@ class Sound:
                 self._opened = True
         try:
             if not deaf:
-                with importing("a library"):
-                    self._hear(understanding)
+                self._hear(understanding)
         except Problem as problem:  # Starting again would not bring what this machine lacks.
+            self._starting = False
             report(f"{problem} Until then the hub cannot hear: play by phone, or type here what you would say.")
 
     def _hear(self, understanding: Understanding) -> None:
-        from voicemind.hearing.succession import recognizers
-
-        options = self._options
-        phrasebook, comprehension = understanding.parts()
-        self._hearing.understand = comprehension.spoken
-        for recognizer in recognizers(
-            options.recognizer, phrasebook, models=options.models, data=options.data, model=options.model, report=report
-        ):
-            self._hearing.hear_with(recognizer)
+        options, (phrasebook, comprehension) = self._options, understanding.parts()
+        for recognizer in Choice(
+            phrasebook, options.models, options.recognizer, options.model, options.data
+        ).recognizers():
+            self._hearing.hear_with(recognizer, comprehension.spoken)
 
     def _microphone_changed(self, hearing: bool) -> None:
+        if not hearing:
+            self._starting = False
         self._send(Notice(News.MICROPHONE_BACK if hearing else News.MICROPHONE_LOST))

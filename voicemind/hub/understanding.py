@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 from voicemind.commands import Intent, Verb
 from voicemind.errors import Problem
-from voicemind.hearing import background
-from voicemind.hearing.comprehension import WITHOUT_THE_ENCODER, Comprehension
+from voicemind.hearing.comprehension import Comprehension
 from voicemind.hearing.context import Context
 from voicemind.hub.logs import report
 from voicemind.hub.options import HubOptions
 from voicemind.language import Language
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import encoder_for, load_reader
+from voicemind.language.understanding.model import ENCODER, load_reader
 from voicemind.language.understanding.wishes import Understood
 from voicemind.table.view import View
 from voicemind.worker import Worker
@@ -33,17 +32,18 @@ class Understanding:
         self._building = threading.Lock()
         self._built: tuple[Phrasebook, Comprehension] | None = None
         self._reader: Reader | None = None
-        self._loading = threading.Lock()
+        self._thread: Worker | None = None
         self._loaded = threading.Event()
         self._patient_until = time.monotonic() + LONGEST_LOADING
 
     def start(self) -> None:
-        Worker("understanding", self._load)
+        self._thread = Worker("understanding", self._load)
 
     def close(self) -> None:
-        """Wait for a load that has begun. Python aborts if it exits while a thread is inside onnxruntime."""
-        with self._loading:
-            self._loaded.set()
+        """Wait for the encoder to load, unless it is downloading. Python aborts if it exits inside onnxruntime."""
+        if self._thread and (self._options.models / ENCODER.name).is_dir():
+            self._thread.join()
+        self._loaded.set()
 
     def parts(self) -> tuple[Phrasebook, Comprehension]:
         with self._building:
@@ -65,18 +65,10 @@ class Understanding:
         return self._reader
 
     def _load(self) -> None:
-        models = self._options.models
         try:
-            if encoder := encoder_for(self._language):
-                folder = models / encoder.name
-                if not folder.is_dir():
-                    background.download(encoder, models)
-                with self._loading:
-                    if not self._loaded.is_set():
-                        self._reader = load_reader(folder)
-                self.parts()  # So that the first sentence does not wait for them.
+            self._reader = load_reader(self._language, self._options.models)
+            self.parts()  # So that the first sentence does not wait for them.
         except Problem as problem:
-            if not self._loaded.is_set():  # Or else the hub is stopping, and has ended the download itself.
-                report(f"{problem} {WITHOUT_THE_ENCODER}")
+            report(str(problem))
         finally:
             self._loaded.set()

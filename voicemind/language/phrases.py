@@ -4,12 +4,11 @@ The whole text must be phrases, bar a few words such as "okay" and "please". Tha
 laying a card. Text is compared without its spaces, which recognisers and typists put in different places.
 """
 
-import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import accumulate, combinations, pairwise, permutations
+from itertools import combinations, islice, pairwise, permutations
 from typing import TYPE_CHECKING, NamedTuple
 
 from voicemind.commands import Intent, Verb, are_twins
@@ -20,7 +19,7 @@ from voicemind.language.numbers import Numbers
 from voicemind.rules.progress import CARDS, SETUPS
 
 if TYPE_CHECKING:
-    from hassil.expression import Expression, Sentence
+    from hassil.expression import Sentence
 
 SLOTS = {
     "{card}": CARDS,
@@ -31,11 +30,7 @@ SLOTS = {
 
 _MOST_WORDS = 24
 _MOST_CALLS = 4
-# The limits on the user's own phrases. A recogniser lists every sentence when it opens, so that must stay quick.
-_MOST_TYPED = 100_000  # Characters in all templates.
-_MOST_WRITTEN_OUT = 2_000_000  # Characters in all the sentences that they allow.
-_LONGEST_SENTENCE = 500
-_DEEPEST = 20  # Brackets within brackets.
+_MOST_OWN = 50_000  # Sentences from the user's own phrases. A recogniser lists each one when it opens.
 
 _Span = tuple[int, int]  # The start and the end of a run of words.
 
@@ -275,74 +270,30 @@ class Phrasebook:
     def _own_phrases(self, extra: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, Intent]]:
         if unknown := [name for name in extra if name not in MEANINGS]:
             raise Problem(f"There is no command {unknown[0]!r} to give a phrase. Choose one of: {', '.join(MEANINGS)}.")
-        own = [(name, template) for name, templates in extra.items() for template in templates]
-        if sum(len(template) for _, template in own) > _MOST_TYPED:
-            raise Problem(f"The phrases have more than {_MOST_TYPED:,} characters in all. Take some out.")
-        total = 0
-        for name, template in own:
-            total += self._length_written_out(name, template)
-            if total > _MOST_WRITTEN_OUT:
-                raise Problem(f"{_named(name, template)} makes too many sentences in all. Give fewer choices.")
-        for name, template in own:
-            yield from self._own_phrase(name, template)
+        own = (one for name, templates in extra.items() for each in templates for one in self._own_phrase(name, each))
+        yield from islice(own, _MOST_OWN)
+        if next(own, None):
+            raise Problem(f"The phrases make too many sentences: over {_MOST_OWN:,}. Give fewer choices.")
 
-    def _length_written_out(self, name: str, template: str) -> int:
-        """Return the characters in all that a template allows, with each number for its slot, without writing it."""
-        from hassil import parse_sentence
-
-        if max(accumulate((sign in "([") - (sign in ")]") for sign in template), default=0) > _DEEPEST:
-            raise Problem(f"{_named(name, template)} has brackets more than {_DEEPEST} deep. Take some out.")
+    def _own_phrase(self, name: str, template: str) -> Iterator[tuple[str, Intent]]:
+        slot, bad = _slot(name), f"The phrase {template!r} for {name}"
         try:
-            length = _size(parse_sentence(template).expression, self._rules)[1] if template.strip() else 0
+            written = list(islice(self.expand([template]), _MOST_OWN + 1)) if template.strip() else [""]
         except Exception as error:  # hassil raises its own errors, ValueError and AssertionError.
-            advice = "Close each ( and [ that it opens, and use no < >."
-            raise Problem(f"{_named(name, template)} cannot be read. {advice}") from error
-        slot = _slot(name)
-        return length * len(SLOTS[slot]) if slot and "{" in template else length
-
-    def _own_phrase(self, name: str, template: str) -> list[tuple[str, Intent]]:
-        slot, bad = _slot(name), _named(name, template)
-        written = list(self.expand([template])) if template.strip() else [""]
-        if max(map(len, written)) > _LONGEST_SENTENCE:
-            raise Problem(f"{bad} is too long to say. Keep it to {_LONGEST_SENTENCE} characters.")
+            raise Problem(f"{bad} cannot be read. Close each ( and [ that it opens, and use no < >.") from error
         if any(re.findall(r"\{.*?\}", phrase) not in ([], [slot]) for phrase in written):
             raise Problem(f"{bad} may hold {f'only one {slot}' if slot else 'nothing in { }'}. Take the rest out.")
         if slot in ("{card}", "{figure}") and any(slot not in phrase for phrase in written):
             raise Problem(f"{bad} names no {slot[1:-1]}. Put {slot} where the number goes.")
         if not all(map(self.words, written)):
             raise Problem(f"{bad} has no words that must be said. Add one, or take the phrase out.")
-        return list(self.meanings(name, [template]))
+        return self.meanings(name, [template])
 
 
 def _slot(name: str) -> str | None:
     verb = MEANINGS[name].verb
     slot = "{figure}" if verb is Verb.SET else f"{{{verb.row.number}}}"
     return slot if slot in SLOTS else None
-
-
-def _named(name: str, template: str) -> str:
-    return f"The phrase {template if len(template) <= 80 else template[:80] + '...'!r} for {name}"
-
-
-def _size(expression: "Expression", rules: "Mapping[str, Sentence]") -> tuple[int, int]:
-    """Return how many sentences a part of a template allows, and how many characters they have together."""
-    from hassil.expression import Alternative, Group, ListReference, Permutation, RuleReference, TextChunk
-
-    match expression:
-        case TextChunk():
-            return 1, len(expression.original_text) or 1  # Even an empty choice takes time to write out.
-        case ListReference():
-            return 1, len(expression.list_name) + len("{}")
-        case RuleReference():
-            return _size(rules[expression.rule_name].expression, rules)
-    assert isinstance(expression, Group)
-    sizes = [_size(item, rules) for item in expression.items] or [(1, 1)]
-    if isinstance(expression, Alternative):
-        return sum(count for count, _ in sizes), sum(length for _, length in sizes)
-    count, length = math.factorial(len(sizes)) if isinstance(expression, Permutation) else 1, 0
-    for its_count, its_length in sizes:
-        count, length = count * its_count, length * its_count + its_length * count
-    return count, length
 
 
 @cache

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from anyascii import anyascii
 
 from voicemind.language import Language
 from voicemind.speaking.waveform import samples
@@ -37,9 +40,22 @@ class Pronouncer:
         self._counters: tuple[str, ...] = tuple(settings.get("counters", ()))
         self._counting: str | None = settings.get("counting")
         self._cards: dict[str, str] = settings.get("cards", {})
+        self._foreign = re.compile(f"[^ -~{settings.get('alphabet', '')}]")
+        self._called: dict[str, str] = {}
+
+    def meet(self, names: Sequence[str]) -> None:
+        """Note the players, in the order of their seats. One whose name has no sound is called by that number."""
+        by_number = self._language.data["voice"]["soundless"]
+        self._called = self._called | {
+            name: name if any(map(str.isalnum, self._plain(name))) else by_number.format(number=number)
+            for number, name in enumerate(names, 1)
+        }
 
     def phrases(self, text: str, *, slowly: bool = False) -> list[Phrase]:
-        text = _WORD.sub(self._respelled, _plain(text))
+        if called := self._called:  # The longest comes first, since "Ana 🎉" is not the player called "🎉".
+            names = "|".join(map(re.escape, sorted(called, key=len, reverse=True)))
+            text = re.sub(rf"(?<!\S)(?:{names})", lambda name: called[name[0]], text)
+        text = _WORD.sub(self._respelled, self._plain(text))
         if slowly:  # Someone is typing this: digits come one by one, and each comma leaves time for them.
             clauses = _CLAUSE_END.split(_DIGITS.sub(lambda digits: _apart(digits, self._one_by_one(digits[0])), text))
             return [Phrase(words, _DICTATING, samples(0.45)) for clause in clauses for words in _pieces(clause)]
@@ -64,11 +80,12 @@ class Pronouncer:
     def _one_by_one(self, digits: str) -> str:
         return " ".join(self._language.spell(int(digit)) for digit in digits)
 
-
-def _plain(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
-    kept = (sign if sign in _PUNCTUATION or _is_spoken(sign) else " " for sign in text)
-    return re.sub(r" (?=[.,!?])", "", " ".join("".join(kept).split()))
+    def _plain(self, text: str) -> str:
+        """Return the text's words and punctuation. A voice would spell out, or skip, letters that it does not know."""
+        text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+        text = self._foreign.sub(lambda sign: anyascii(sign[0]) if _is_spoken(sign[0]) else " ", text)
+        kept = (sign if sign in _PUNCTUATION or _is_spoken(sign) else " " for sign in text)
+        return re.sub(r" (?=[.,!?])", "", " ".join("".join(kept).split()))
 
 
 def _is_spoken(sign: str) -> bool:

@@ -32,15 +32,15 @@ class Speaker:
     """Owns the voice, and closes it. Only `render_private`, `wait_prepared` and `close` block."""
 
     def __init__(self, voice: Voice, language: Language, speed: float, report: Callable[[str], None]) -> None:
-        self._pronouncer = Pronouncer(language)
+        self.pronouncer = Pronouncer(language)
         self._cues = {cue: compose(cue) for cue in Cue}
-        self._speed = speed
-        self._volume = 0
+        self.speed = speed
+        self.volume = 0  # In steps.
         self._gain = 1.0
         self._lock = threading.Lock()
         self._queue = SpeechQueue()
         self._listeners: list[Callable[[], None]] = []
-        stock = (phrase for text in stock_lines(language) for phrase in self._pronouncer.phrases(text))
+        stock = (phrase for text in stock_lines(language) for phrase in self.pronouncer.phrases(text))
         self._cache = SpeechCache(voice, speed, stock, report)
 
     def pull(self, count: int) -> Samples:
@@ -48,7 +48,7 @@ class Speaker:
         with self._lock:
             idle = self._queue.quiet and not self._listeners
             block = self._queue.pull(count)
-            before, self._gain = self._gain, VOLUME_STEP**self._volume
+            before, self._gain = self._gain, VOLUME_STEP**self.volume
             if idle:
                 return block
             # A change of volume is spread over the block, or it would click.
@@ -69,7 +69,7 @@ class Speaker:
     def say(self, line: Line) -> None:
         text = line.text if line.spoken is None else line.spoken
         urgency = Urgency.NUMBER if line.manner is Manner.NUMBER else Urgency.LINE
-        phrases = self._pronouncer.phrases(text, slowly=line.slowly)
+        phrases = self.pronouncer.phrases(text, slowly=line.slowly)
         if parts := deque(QueuedPhrase(self._cache.order(phrase, urgency), phrase.pause) for phrase in phrases):
             with self._lock:
                 self._queue.add(QueuedLine(text, line.manner, parts))
@@ -112,15 +112,15 @@ class Speaker:
         """Change the volume or the speed by one step, and return False if it was already at its limit."""
         step = 1 if adjustment in (Adjustment.LOUDER, Adjustment.FASTER) else -1
         with self._lock:
-            before = self._volume, self._speed
+            before = self.volume, self.speed
             if adjustment in (Adjustment.LOUDER, Adjustment.QUIETER):
-                self._volume = min(max(self._volume + step, VOLUMES[0]), VOLUMES[1])
+                self.volume = min(max(self.volume + step, VOLUMES[0]), VOLUMES[1])
             else:
-                speed = min(max(self._speed * SPEED_STEP**step, SPEEDS[0]), SPEEDS[1])
-                if (speed / self._speed) ** step > LEAST_SPEED_STEP:
-                    self._speed = speed
+                speed = min(max(self.speed * SPEED_STEP**step, SPEEDS[0]), SPEEDS[1])
+                if (speed / self.speed) ** step > LEAST_SPEED_STEP:
+                    self.speed = speed
                     self._cache.set_speed(speed)
-            return (self._volume, self._speed) != before
+            return (self.volume, self.speed) != before
 
     def wait_prepared(self, seconds: float) -> bool:
         """Wait that long at most for all rendering to end, and return whether it did."""
@@ -129,7 +129,7 @@ class Speaker:
     def render_private(self, text: str) -> bytes | None:
         """Return a WAV file for one seat's ears, or None with no voice. It is neither played, cached nor logged."""
         parts = []
-        for phrase in self._pronouncer.phrases(text[:LONGEST_PRIVATE]):
+        for phrase in self.pronouncer.phrases(text[:LONGEST_PRIVATE]):
             sound = self._cache.order(phrase, Urgency.PRIVATE).result()
             if not len(sound):
                 return None  # Half a hand would mislead.

@@ -42,7 +42,7 @@ class App(Flask):
         wording: Wording,
         invite: Invite,
         *,
-        listening: Callable[[], bool],
+        health: Callable[[], dict[str, bool]],
         say: Callable[[str], list[str]],
         converse: Callable[[Wire], None],
     ) -> None:
@@ -61,7 +61,7 @@ class App(Flask):
         self.after_request(self._harden)
         self.add_url_rule("/", "phone", lambda: self._page("index.html"))
         self.add_url_rule("/table", "table", lambda: self._page("table.html"))
-        self.add_url_rule("/health", "health", lambda: {"listening": listening()})
+        self.add_url_rule("/health", "health", health)
         self.add_url_rule("/words.json", "words", self._words)
         self.add_url_rule("/invite.json", "invite", self._invitation)
         self.add_url_rule("/qr.svg", "qr", self._qr_code)

@@ -31,7 +31,7 @@ class Server:
         wording: Wording,
         invite: Invite,
         *,
-        listening: Callable[[], bool],
+        health: Callable[[], dict[str, bool]],
         say: Callable[[str], list[str]],
         render: Render | None,
     ) -> None:
@@ -43,7 +43,7 @@ class Server:
             listener.release(wire.socket)
             Conversation(Client(wire, wording), roster, runner, speech).run()
 
-        listener = HttpServer(self._socket, App(wording, invite, listening=listening, say=say, converse=converse))
+        listener = HttpServer(self._socket, App(wording, invite, health=health, say=say, converse=converse))
         thread = Worker("web", lambda: listener.serve_forever(0.1))
         for step in (speech.close, thread.join, listener.shutdown, roster.close):
             self._closing.callback(step)

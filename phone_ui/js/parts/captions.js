@@ -36,7 +36,14 @@ export function captions(link) {
     last.at = -Infinity;
     if (view.phase === "playing") lines.textContent = lines.className = "";
   });
-  return scroller(h("div", { class: "captions" }, notice, lines, lesson));
+  const starting = h("p", { class: "hint" });
+  const check = async () => {
+    const health = await (await fetch("/health").catch(() => null))?.json();
+    setText(starting, health?.starting ? t("starting") : "");
+    if (health?.starting) setTimeout(check, 1000);
+  };
+  link.on("open", check);
+  return scroller(h("div", { class: "captions" }, notice, starting, lines, lesson));
 }
 
 /** Newest first, for whoever looked away. @param {Link} link */

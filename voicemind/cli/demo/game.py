@@ -15,7 +15,7 @@ from voicemind.language import Language
 from voicemind.language.wording import Wording
 from voicemind.narration.narrator import Narrator
 from voicemind.rules import Game, How, Stage
-from voicemind.speaking.voices.choice import Voice, recite
+from voicemind.speaking.voices.choice import Voice
 from voicemind.table.core import Options
 from voicemind.table.messages import Join, Message
 from voicemind.table.state import State
@@ -88,7 +88,7 @@ class Demo:
 
     def _speech(self, text: str, speed: float, pitch: float) -> Samples:
         """Raise the pitch as a tape would, from speech that is slower by as much."""
-        slow = recite(self._voice, self._words.language, text, speed / pitch)
+        slow = self._voice.recite(text, speed / pitch)
         return resample(slow, round(SPEAKING_RATE * pitch), SPEAKING_RATE)
 
     def _hear(self, sound: Samples) -> Heard:

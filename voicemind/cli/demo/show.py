@@ -4,40 +4,20 @@ import sys
 import threading
 import time
 from collections.abc import Iterable
-from contextlib import ExitStack, closing
 
 import click
 
-from voicemind.audio.local import LocalRoom
 from voicemind.audio.sound import Samples
 from voicemind.lines import Beat, Line
 from voicemind.speaking.speaker import Speaker
 
 READING_PAUSE = 0.7
-LOUDSPEAKER_WAIT = 3.0
-WAKING = 0.7  # Seconds of silence in which a Bluetooth speaker wakes, and in which a device's buffer empties.
 LONGEST_LINE = 30.0
 
 
-class Show(ExitStack):
-    def __init__(self) -> None:
-        super().__init__()
-        self._speaker: Speaker | None = None
-
-    def sound_through(self, speaker: Speaker, loudspeaker: str | None) -> str | None:
-        """Be heard from now on, or return the cause if that cannot be."""
-        troubles: list[str] = []
-        room = LocalRoom(None, loudspeaker, troubles.append, lambda _hearing: None)
-        self.enter_context(closing(room)).open(speaker.pull, None)
-        end = time.monotonic() + LOUDSPEAKER_WAIT
-        while not (room.speaking or troubles) and time.monotonic() < end:
-            time.sleep(0.02)
-        if not room.speaking:
-            return troubles[0].partition(". ")[0] if troubles else "The loudspeaker does not start"
+class Show:
+    def __init__(self, speaker: Speaker | None = None) -> None:
         self._speaker = speaker
-        time.sleep(WAKING)
-        self.callback(time.sleep, WAKING)
-        return None
 
     def player(self, name: str, text: str, speech: Samples) -> None:
         if self._speaker:

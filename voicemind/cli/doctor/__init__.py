@@ -5,12 +5,11 @@ import textwrap
 from contextlib import closing
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
 import click
 
-from voicemind import language as languages
-from voicemind.cli import options, settings
+from voicemind.cli import options
+from voicemind.hearing.choice import Choice
 from voicemind.hub.logs import report
 
 
@@ -18,28 +17,20 @@ from voicemind.hub.logs import report
 @options.microphone
 @options.loudspeaker
 @options.satellite
-@options.recognizer
-@options.model
-@options.language
+@options.hearing
 @options.voice
 @options.host
 @options.port
 @options.address
-@options.models
-@options.data
 def command(
     microphone: str | None,
     loudspeaker: str | None,
     satellite: str | None,
-    recognizer: str,
-    model: str | None,
-    language: str,
+    choice: Choice,
     voice: str | None,
     host: str,
     port: int,
     address: str | None,
-    models: Path,
-    data: Path,
 ) -> None:
     """Check the sound, the model and the network.
 
@@ -49,24 +40,16 @@ def command(
     from voicemind.audio.satellite import SatelliteRoom
     from voicemind.cli.doctor.findings import Mark, appliance, encoder, network
     from voicemind.cli.doctor.recorder import RoomRecorder
-    from voicemind.cli.doctor.sound_checks import HearingSetup, check_sound
-    from voicemind.hearing.choice import open_recognizer, remember
-    from voicemind.language.phrases import Phrasebook
-    from voicemind.speaking.voices.choice import open_voice
+    from voicemind.cli.doctor.sound_checks import check_sound
+    from voicemind.speaking.voices.choice import Voice
 
     open_room = partial(SatelliteRoom, satellite) if satellite else partial(LocalRoom, microphone, loudspeaker)
-    phrasebook = Phrasebook(languages.load(language), settings.current().phrases)
-    setup = HearingSetup(
-        phrasebook,
-        partial(open_recognizer, phrasebook=phrasebook, models=models, data=data, model=model, report=report),
-        None if model else partial(remember, data, language),
-    )
     colours = {Mark.GOOD: "green", Mark.NOTE: "yellow", Mark.BAD: "red"}
     width = max(shutil.get_terminal_size((120, 0)).columns - 20, 30)
     failures = 0
-    with closing(open_voice(voice, phrasebook.language, models, report)) as speaking:
-        sound = check_sound(RoomRecorder(open_room), speaking, setup, recognizer)
-        for finding in chain([network(host, port, address)], appliance(), encoder(phrasebook.language), sound):
+    with closing(Voice(voice, choice.phrasebook.language, choice.models, report)) as speaking:
+        sound = check_sound(RoomRecorder(open_room), speaking, choice)
+        for finding in chain([network(host, port, address)], appliance(), encoder(choice), sound):
             failures += finding.mark is Mark.BAD
             text = f"\n{'':19}".join(textwrap.wrap(finding.text, width, break_on_hyphens=False))
             click.echo(f"{click.style(f'{finding.mark:5}', fg=colours[finding.mark])} {finding.subject:12} {text}")

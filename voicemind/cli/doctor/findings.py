@@ -12,10 +12,9 @@ from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.cli import service
 from voicemind.cli.service import unattended
 from voicemind.commands import Heard
-from voicemind.errors import Problem, importing
-from voicemind.hearing.comprehension import WITHOUT_THE_ENCODER
-from voicemind.language import Language
-from voicemind.language.understanding.model import encoder_for
+from voicemind.errors import Problem
+from voicemind.hearing.choice import Choice
+from voicemind.language.understanding.model import load_reader
 from voicemind.web.address import Invite
 from voicemind.web.http_server import bind
 
@@ -64,14 +63,12 @@ def appliance() -> Iterator[Finding]:
         yield Finding(Mark.NOTE, "Service", f"It has Bluetooth only while you are logged in at the screen. {cure}")
 
 
-def encoder(language: Language) -> Iterator[Finding]:
-    """Yield a note if the language has a sentence encoder that this machine cannot run."""
+def encoder(choice: Choice) -> Iterator[Finding]:
+    """Yield a note if the language has a sentence encoder that cannot be fetched or run."""
     try:
-        if encoder_for(language):
-            with importing("onnxruntime"):
-                import onnxruntime  # noqa: F401
+        load_reader(choice.phrasebook.language, choice.models)
     except Problem as problem:
-        yield Finding(Mark.NOTE, "Encoder", f"{problem} {WITHOUT_THE_ENCODER}")
+        yield Finding(Mark.NOTE, "Encoder", str(problem))
 
 
 def loudspeaker(delay: float | None, heard_by_user: bool | None) -> Finding:
@@ -126,8 +123,8 @@ def microphone(answers: Sequence[Samples]) -> Finding:
 def phrases(recognizer: str, missed: Sequence[str]) -> Finding:
     if not missed:
         return Finding(Mark.GOOD, "Phrases", f"All three were understood, by {recognizer}.")
-    quoted = ", ".join(f'"{phrase}"' for phrase in missed)
-    cure = "Speak at your usual pace from within a metre or so."
+    quoted, other = ", ".join(f'"{phrase}"' for phrase in missed), "vosk" if recognizer == "whisper" else "whisper"
+    cure = f"Speak at your usual pace from within a metre or so, or try --recognizer {other}."
     return Finding(Mark.BAD, "Phrases", f"Not understood by {recognizer}: {quoted}. {cure}")
 
 

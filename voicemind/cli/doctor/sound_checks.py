@@ -1,9 +1,8 @@
 """Runs the checks of `voicemind doctor` that need sound: the hub speaks, and then the user does."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
 
 import click
 
@@ -12,37 +11,31 @@ from voicemind.cli.doctor import findings
 from voicemind.cli.doctor.findings import Finding, Mark
 from voicemind.cli.doctor.recorder import RoomRecorder
 from voicemind.errors import Problem
+from voicemind.hearing.choice import Choice
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language.phrases import Phrasebook
 from voicemind.language.wording import Wording
 from voicemind.lines import Cue
 from voicemind.speaking.cues import compose
-from voicemind.speaking.voices.choice import Voice, recite
+from voicemind.speaking.voices.choice import Voice
 
 
-@dataclass(frozen=True)
-class HearingSetup:
-    phrasebook: Phrasebook
-    open: Callable[[str], Recognizer]
-    remember: Callable[[str], None] | None  # A named model leaves nothing to choose, and then this is None.
-
-
-def check_sound(recorder: RoomRecorder, voice: Voice, setup: HearingSetup, wanted: str) -> Iterator[Finding]:
+def check_sound(recorder: RoomRecorder, voice: Voice, choice: Choice) -> Iterator[Finding]:
     recognizer = None
     try:
-        recognizer = None if wanted == "none" else setup.open(wanted)
+        recognizer = None if choice.recognizer == "none" else choice.open()
         yield Finding(Mark.GOOD, "Model", f"Hearing with {recognizer.name}." if recognizer else "None was asked for.")
     except Problem as problem:
         yield Finding(Mark.BAD, "Model", str(problem))
 
-    language = setup.phrasebook.language
+    language = choice.phrasebook.language
     wording = Wording(language)
     if recognizer:
         wording.can_hear = recognizer.can_hear
     phrases = [wording.suggestion("start"), wording.suggestion("shuriken"), language.spell(42)]
     try:
-        speech = recite(voice, language, ". ".join(phrases))
+        speech = voice.recite(". ".join(phrases))
     except Problem as problem:
         yield Finding(Mark.BAD, "Voice", str(problem))
         speech = compose(Cue.WON)
@@ -55,7 +48,7 @@ def check_sound(recorder: RoomRecorder, voice: Voice, setup: HearingSetup, wante
     if answers:
         yield findings.microphone(list(answers.values()))
     if recognizer and len(answers) == len(phrases) and any(answer.any() for answer in answers.values()):
-        yield from check_phrases(answers, recognizer, setup)
+        yield findings.phrases(recognizer.name, _missed(answers, recognizer, choice.phrasebook))
 
 
 def _check_loudspeaker(recorder: RoomRecorder, speech: Samples, recognizer: Recognizer | None) -> Iterator[Finding]:
@@ -79,26 +72,6 @@ def _faults(recorder: RoomRecorder) -> Iterator[Finding]:
 def _ask(recorder: RoomRecorder, phrase: str) -> Samples:
     click.echo(f'From your seat at the table, say: "{phrase}"')
     return recorder.ask(compose(Cue.CARD)).filtered
-
-
-def check_phrases(answers: Mapping[str, Samples], recognizer: Recognizer, setup: HearingSetup) -> Iterator[Finding]:
-    """Report which phrases were understood. After a miss, try the other recogniser, and keep it if it does better."""
-    missed = _missed(answers, recognizer, setup.phrasebook)
-    if missed and setup.remember:
-        other = "whisper" if recognizer.name == "vosk" else "vosk"
-        click.echo(f"Trying {other} on the same sound.")
-        try:
-            missed_by_other = _missed(answers, setup.open(other), setup.phrasebook)
-            if len(missed_by_other) < len(missed):
-                setup.remember(other)
-                text = f"You are heard better by {other}. The hub will use it, unless --recognizer names another."
-                yield Finding(Mark.NOTE, "Model", text)
-                yield findings.phrases(other, missed_by_other)
-                return
-            yield Finding(Mark.NOTE, "Model", f"You are heard no better by {other}, so nothing has changed.")
-        except Problem as problem:
-            yield Finding(Mark.NOTE, "Model", str(problem))
-    yield findings.phrases(recognizer.name, missed)
 
 
 def _missed(answers: Mapping[str, Samples], recognizer: Recognizer, phrasebook: Phrasebook) -> list[str]:

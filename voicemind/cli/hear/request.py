@@ -1,14 +1,10 @@
 """Reads one line of `voicemind hear --json -`: what to hear, and at which moment of a game."""
 
-import json
 from codecs import BOM_UTF8
-from collections.abc import Iterator
-from itertools import islice
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
 import msgspec
 
-from voicemind.cli.settings.values import shortened
 from voicemind.errors import Problem
 from voicemind.hearing.context import Context
 from voicemind.table.questions import HOLDING, Subject
@@ -17,7 +13,6 @@ from voicemind.table.view import Phase
 _UpTo100 = Annotated[int, msgspec.Meta(ge=0, le=100)]
 _Name = Annotated[str, msgspec.Meta(max_length=100)]
 
-_LONGEST_LINE = 100_000  # Bytes.
 _EXAMPLE = '{"text": "forty-two", "phase": "playing"}'
 _TAKES = {
     "file": "the path of a recording, in quotes",
@@ -54,18 +49,8 @@ class HearRequest(msgspec.Struct, frozen=True):
         )
 
 
-def read_lines(stream: BinaryIO) -> Iterator[bytes]:
-    """Yield each line. Of one that is too long, keep only enough for `decode` to refuse it."""
-    while part := stream.readline(_LONGEST_LINE + 1):
-        yield part
-        while part and not part.endswith(b"\n"):
-            part = stream.readline(_LONGEST_LINE)
-
-
 def decode(line: bytes) -> dict[str, object] | None:
     """Return the line's JSON object, whose keys have yet to be checked, or None if the line is blank."""
-    if len(line) > _LONGEST_LINE:
-        raise Problem(f"The line has more than {_LONGEST_LINE:,} bytes. Send one short object a line: {_EXAMPLE}.")
     if not (line := line.removeprefix(BOM_UTF8).strip()):
         return None
     try:
@@ -76,21 +61,15 @@ def decode(line: bytes) -> dict[str, object] | None:
 
 def checked(fields: dict[str, object]) -> HearRequest:
     """Return the request that the fields make, or raise a `Problem` that names the first bad one."""
-    for key, takes in _TAKES.items():
-        try:
-            msgspec.convert({key: fields.get(key)}, HearRequest)
-        except msgspec.ValidationError as error:
-            raise Problem(f'"{key}" cannot be {_quoted(fields[key])}. Give {takes}.') from error
-    request = msgspec.convert(fields, HearRequest)
+    try:
+        request = msgspec.convert(fields, HearRequest)
+    except msgspec.ValidationError as error:
+        key = next(key for key in _TAKES if f"`$.{key}" in str(error).rpartition(" - at ")[2])
+        raise Problem(f'"{key}" is wrong. Give {_TAKES[key]}.') from error
     if request.question not in (None, *HOLDING):
-        raise Problem(f'"question" cannot be {_quoted(fields["question"])}. Give {_TAKES["question"]}.')
+        raise Problem(f'"question" is wrong. Give {_TAKES["question"]}.')
     if request.file is None and request.text is None:
         raise Problem(f'The line has neither "file" nor "text". Give one of them: {_EXAMPLE}.')
     if request.file is not None and request.text is not None:
         raise Problem('The line has both "file" and "text". Give each a line of its own.')
     return request
-
-
-def _quoted(value: object) -> str:
-    """Return the start of the value as JSON. Writing all of a deep one could overflow the stack."""
-    return shortened("".join(islice(json.JSONEncoder(ensure_ascii=False).iterencode(value), 100)))

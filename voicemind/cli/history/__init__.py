@@ -20,13 +20,13 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("history", short_help="List, export, import or forget past games.")
-@options.option("--player", metavar="NAME", help="Only the games of this player.")
+@click.option("--player", metavar="NAME", help="Only the games of this player.")
 @click.option("--all", "whole", is_flag=True, help=f"Every game and team, and not just the latest {LATEST}.")
 @click.option("--json", "as_json", is_flag=True, help="Print every game and team as JSON.")
-@options.option("--forget", metavar="NAME", help="Delete this player's name, and every game that they played in.")
+@click.option("--forget", metavar="NAME", help="Delete this player's name, and every game that they played in.")
 @click.option("--forget-all", is_flag=True, help="Delete every game, record and name.")
 @click.option("--yes", is_flag=True, help="Forget without asking first.")
-@options.option("--import", "source", type=_FILE, metavar="FILE", help="Add the games of another voicemind.db.")
+@click.option("--import", "source", type=_FILE, metavar="FILE", help="Add the games of another voicemind.db.")
 @options.data
 def command(
     player: str | None,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from voicemind.cli import options, settings
+from voicemind.cli import settings
 from voicemind.cli.service import unattended
 from voicemind.cli.service.unit import MARK, unit_text
 from voicemind.errors import Problem
@@ -24,7 +24,7 @@ _HOME_OF_PACKAGE = Path(__file__).parents[3]
 @click.command("service", context_settings={"ignore_unknown_options": True})
 @click.argument("action", type=click.Choice(["install", "remove", "print"]))
 @click.argument("hub_options", nargs=-1, type=click.UNPROCESSED)
-@options.option(
+@click.option(
     "--folder",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
@@ -69,7 +69,6 @@ def _hub_arguments(hub: click.Command, given: tuple[str, ...]) -> list[str]:
                 arguments.append(f"--{key}" if value else option.secondary_opts[0])
                 continue
             for item in value if option.multiple else [value]:
-                settings.check_form(key, str(item))
                 arguments += [f"--{key}", settings.resolve_path(key, option, str(item), Path.cwd())]
     return arguments
 

@@ -16,11 +16,12 @@ import platformdirs
 
 from voicemind import language as languages
 from voicemind.cli.settings.file import BACKSLASH_HINT, read_toml
-from voicemind.cli.settings.values import MAY_BE_PATHS, BadValue, CheckedOption, convert, nearest, quoted, refusal
+from voicemind.cli.settings.values import expected, nearest
 from voicemind.errors import Problem
 from voicemind.language.meanings import MEANINGS
 from voicemind.language.phrases import Phrasebook
 
+_MAY_BE_PATHS = ("model", "voice")
 _PHRASES = "phrases"
 _LOADED = "voicemind.settings"
 _LEFT_TO_SUBCOMMAND = "voicemind.settings.later"
@@ -72,17 +73,14 @@ def _apply(context: click.Context, option: click.Parameter, path: Path | None) -
     if typed or _LOADED not in context.meta:
         usual = usual_path()
         path = path or next(filter(Path.is_file, [usual, Path(f"{usual}.txt")]), None)  # Notepad adds .txt unasked.
-        try:
-            context.meta[_LOADED] = load(path, context.find_root().command) if path else Settings()
-        except Problem as problem:
-            raise click.ClickException(str(problem)) from None
+        context.meta[_LOADED] = load(path, context.find_root().command) if path else Settings()
     values = context.meta[_LOADED].options
     context.default_map = {
         str(option.name): values[key] for key, option in options_of(context.command).items() if key in values
     }
 
 
-_OPTION = CheckedOption(
+_OPTION = click.Option(
     ["--settings"],
     type=click.Path(dir_okay=False, path_type=Path),
     envvar="VOICEMIND_SETTINGS",
@@ -102,7 +100,7 @@ def load(path: Path, hub: click.Command) -> Settings:
     try:
         values = _option_values(table, known, path.parent)
         return Settings(path, values, _phrases(phrases, known, str(values.get("language", "en"))))
-    except (Problem, BadValue) as problem:
+    except Problem as problem:
         raise Problem(f"{path}: {problem}") from None
 
 
@@ -113,7 +111,7 @@ def _option_values(table: Mapping[str, object], known: Mapping[str, click.Option
         if name not in known:
             heading = isinstance(value, dict) and not known.keys().isdisjoint(value)
             advice = "Settings go at the top, under no heading." if heading else nearest(key, [*known, _PHRASES])
-            raise Problem(f"there is no setting {quoted(key)}. {advice}")
+            raise Problem(f"there is no setting {key!r}. {advice}")
         if name in values:
             raise Problem(f"{name} was already set above. Keep one of the two.")
         check = partial(_checked, key, known[name], folder)
@@ -126,42 +124,25 @@ def options_of(command: click.Command) -> dict[str, click.Option]:
     return {max(option.opts, key=len).removeprefix("--"): option for option in options}
 
 
-def check_form(key: str, value: str) -> None:
-    """Raise now what the hub would raise later, for the options that click takes as any text."""
-    if key == "code":
-        from voicemind.web.code import check_code
-
-        check_code(value)
-    elif key == "satellite":
-        from voicemind.audio.satellite import address
-
-        address(value)
-    elif key == "address":
-        from voicemind.web.address import Invite
-
-        Invite("", 0, "", value)
-
-
 def resolve_path(key: str, option: click.Option, value: str, folder: Path) -> str:
     """Return the value, made absolute from `folder` if it is a path."""
     place = folder / os.path.expanduser(value)  # noqa: PTH111  Path.expanduser raises for an unknown ~name.
-    is_path = isinstance(option.type, click.Path) or (key in MAY_BE_PATHS and os.path.exists(place))  # noqa: PTH110
+    is_path = isinstance(option.type, click.Path) or (key in _MAY_BE_PATHS and os.path.exists(place))  # noqa: PTH110
     return str(place) if is_path else value
 
 
 def _checked(key: str, option: click.Option, folder: Path, value: object) -> object:
     """Return the value as it would be typed after the option, or raise if the option would not take it."""
     text = str(value).strip(" ")
-    if not text or not isinstance(value, str | int | float) or (isinstance(value, bool) and not option.is_flag):
-        raise refusal(option, key, value)
-    if re.search(r"[\x00-\x1f]", text):
-        raise refusal(option, key, value, BACKSLASH_HINT)  # "C:\temp" holds a tab.
-    text = resolve_path(key, option, text, folder)
-    converted = convert(option, key, value, text)
     try:
-        check_form(key, text)
-    except Problem as problem:
-        raise Problem(f"{key} is wrong. {problem}") from None
+        if not text or not isinstance(value, str | int | float) or (isinstance(value, bool) and not option.is_flag):
+            raise click.BadParameter("Write some text in quotes, or take the line out.")
+        if re.search(r"[\x00-\x1f]", text):
+            raise click.BadParameter(BACKSLASH_HINT)  # "C:\temp" holds a tab.
+        converted = option.type.convert(text := resolve_path(key, option, text, folder), option, None)
+    except click.BadParameter as error:
+        shown = str(value).lower() if isinstance(value, bool) else repr(value)
+        raise Problem(f"{key} cannot be {shown}. {expected(option, value) or error.message}") from None
     return converted if option.is_flag else text
 
 
@@ -174,7 +155,7 @@ def _phrases(table: object, options: Mapping[str, click.Option], code: str) -> d
         if name not in MEANINGS:
             misplaced = key.replace("_", "-") in options
             advice = "As a setting, it goes above [phrases]." if misplaced else nearest(key, MEANINGS)
-            raise Problem(f"there is no command {quoted(key)} to give a phrase. {advice}")
+            raise Problem(f"there is no command {key!r} to give a phrase. {advice}")
         for phrase in _listed(value):
             if not isinstance(phrase, str):
                 raise Problem(f"a phrase for {key} must be text in quotes, and settings go above [phrases].")

@@ -1,7 +1,6 @@
 """Reads a TOML file in any of the forms in which people save it."""
 
 import locale
-import math
 import re
 import sys
 import tomllib
@@ -10,10 +9,7 @@ from typing import Any
 
 from voicemind.errors import Problem
 
-_LARGEST = 1_000_000
-_HINTED = 1000  # Characters of a line. Some patterns below take time by the square of its length.
-# tomllib takes time and memory by the square of a dotted key's length, so one of over 32 parts must not reach it.
-_DOTTED_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
+_ANSI = locale.getencoding() if sys.platform == "win32" else "cp1252"  # As Notepad calls it.
 BACKSLASH_HINT = r"Put a path with backslashes in single quotes: 'C:\games'."
 # The usual slips, by what the line looks like. The first that matches is given.
 _HINTS = {
@@ -31,61 +27,20 @@ _HINTS = {
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Return the file's values, or raise a `Problem` that names the file and how to mend it."""
+    from charset_normalizer import from_path  # Here, so that a hub with no settings file starts sooner.
+
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
+        reading = from_path(path, cp_isolation=["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", _ANSI]).best()
     except OSError as error:
         raise Problem(f"Cannot read the settings in {path}: {error.strerror}. Check the path.") from None
-    if len(content) > _LARGEST:
-        raise Problem(f"{path} is too large to be a settings file. Check the path.")
-    # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
-    text = re.sub(r"\r\n?", "\n", _decode(content, path)).replace("\u00a0", " ")
-    too_deep = Problem(f"{path} nests lists, tables or dotted names too deeply. {_HINTS['']}")
-    if _DOTTED_KEY.search(text):
-        raise too_deep
-    try:
-        table = tomllib.loads(text, parse_float=_finite)
-        repr(table)  # Python reads a number in hex at any length, and fails only when it is written out.
-    except tomllib.TOMLDecodeError as error:
-        raise Problem(f"{path}, {_explain(str(error), text)}") from None
-    except RecursionError:
-        raise too_deep from None
-    except ValueError:
-        raise Problem(
-            f"{path} holds a number that is far too large. Write a smaller one, or take its line out."
-        ) from None
-    return table
-
-
-def _finite(written: str) -> float:
-    """Return the number, or raise `ValueError` if it is so large that it would be read as infinity."""
-    if math.isinf(number := float(written)) and "inf" not in written:
-        raise ValueError(written)
-    return number
-
-
-def _decode(content: bytes, path: Path) -> str:
-    from charset_normalizer import from_bytes  # Here, so that a hub with no settings file starts sooner.
-
-    ansi = locale.getencoding() if sys.platform == "win32" else "cp1252"  # What Notepad calls "ANSI".
-    encodings = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", ansi]
-    # The library scores a reading as prose, which a short file full of signs is not. So its score must neither reject
-    # a reading nor put one ahead of UTF-8, and a comment that says "coding:" must not steer it.
-    matches = from_bytes(content, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    every = [one for match in matches for one in (match, *match.submatch)]  # It groups some readings that differ.
-    readings = [one for one in every if not _is_garbled(str(one), one.encoding)]
-    if not readings:
+    if reading is None:
         raise Problem(f"Cannot tell how the text in {path} is encoded. Save it as UTF-8.")
-    return str(min(readings, key=lambda one: one.encoding != "utf_8"))
-
-
-def _is_garbled(text: str, encoding: str) -> bool:
-    """Return whether a reading is plainly wrong, since nearly any bytes can be read as UTF-16 or as cp1252."""
-    if encoding in ("utf_16_le", "utf_16_be"):
-        return text[:1] > "\xff"  # No TOML begins so.
-    # A file copied from Windows may be in any code page. Only a Western one has its accents few and far between.
-    foreign = encoding == "cp1252" and sys.platform != "win32" and re.search(r"[^\0-\x7f]{4}", text)
-    return bool(foreign) or "\0" in text[:2]
+    # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
+    text = re.sub(r"\r\n?", "\n", str(reading)).replace("\u00a0", " ")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Problem(f"{path}, {_explain(str(error), text)}") from None
 
 
 def _explain(error: str, text: str) -> str:
@@ -94,6 +49,6 @@ def _explain(error: str, text: str) -> str:
     number = int(place[1]) if place else text.rstrip().count("\n") + 1
     if error.startswith(("Cannot overwrite", "Cannot declare")):
         return f"line {number}: this was already set above. Keep one of the two."
-    line = text.split("\n")[number - 1][:_HINTED]
+    line = text.split("\n")[number - 1][:200]
     hint = next(hint for pattern, hint in _HINTS.items() if re.search(pattern, line))
     return f"line {number}: this cannot be read as TOML. {hint}"

@@ -1,67 +1,17 @@
-"""Holds a value to its option's limits, whether it was typed, set in the environment or read from the file."""
+"""Words what is wrong with a value that was typed or read from a file."""
 
 import difflib
-import errno
-import math
 from collections.abc import Iterable
-from pathlib import Path
 
 import click
 
-MAY_BE_PATHS = ("model", "voice")
-LONGEST_MESSAGE = 1000
-_LONGEST_TEXT = 255  # No host name is longer, and an address of this length still fits in the QR code.
-_LONGEST_PATH = 1000  # macOS stops at 1,024, and files go below a folder.
-_LONGEST_QUOTE = 80
+_LONGEST_MESSAGE = 1000
 
 
-class BadValue(click.ClickException):
-    """This is a usage error that takes one line, where click's own begin with the command's usage."""
-
-    exit_code = click.UsageError.exit_code
-
-
-class CheckedOption(click.Option):
-    """This option refuses what click lets through, such as nan and endless text, and says what it takes."""
-
-    def type_cast_value(self, ctx: click.Context, value: object) -> object:
-        label = str(self.envvar) if value == self.resolve_envvar_value(ctx) else max(self.opts, key=len)
-        for item in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(item, str):  # Anything else is a default.
-                convert(self, label, item, item)
-        return super().type_cast_value(ctx, value)
-
-
-def convert(option: click.Option, label: str, given: object, text: str) -> object:
-    """Return the text as the option takes it, or raise a `BadValue` that quotes what was `given` for `label`."""
-    longest = _LONGEST_PATH if isinstance(option.type, click.Path) or option.name in MAY_BE_PATHS else _LONGEST_TEXT
-    if len(text) > longest:
-        is_free = isinstance(option.type, click.Path | click.types.StringParamType)
-        raise refusal(option, label, given, f"Give at most {longest:,} characters." if is_free else None)
-    try:
-        converted = option.type.convert(text, option, None)
-    except click.BadParameter:
-        raise refusal(option, label, given) from None
-    if isinstance(converted, float) and math.isnan(converted):  # It is neither above a range nor below it.
-        raise refusal(option, label, given)
-    if isinstance(converted, Path) and _is_too_long(converted):
-        raise refusal(option, label, given, "The system allows no name so long. Choose a shorter one.")
-    return converted
-
-
-def refusal(option: click.Option, label: str, given: object, advice: str | None = None) -> BadValue:
-    """Return the error for a value. Without `advice`, it says what the option takes."""
-    return BadValue(f"{label} cannot be {quoted(given)}. {advice or _expected(option, given)}")
-
-
-def quoted(value: object) -> str:
-    """Return a value as a message shows it."""
-    return shortened(str(value).lower() if isinstance(value, bool) else repr(value))
-
-
-def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
-    """Return the text, without its middle if it has more than `most` characters."""
-    return text if len(text) <= most else f"{text[: most // 2]}...{text[-most // 2 :]}"
+def shortened(text: str) -> str:
+    """Return a message, without its middle if it quotes something giant."""
+    half = _LONGEST_MESSAGE // 2
+    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}...{text[-half:]}"
 
 
 def nearest(given: str, right: Iterable[str]) -> str:
@@ -75,25 +25,13 @@ def nearest(given: str, right: Iterable[str]) -> str:
     return f"Did you mean {near[0]!r}?" if near else f"Choose one of: {', '.join(sorted(names))}."
 
 
-def _expected(option: click.Option, given: object) -> str:
+def expected(option: click.Option, given: object) -> str | None:
+    """Return what the option takes, unless that is any text."""
     kind = option.type
     if option.is_flag:
         return "Write true or false."
     if isinstance(kind, click.Choice):
-        return nearest(str(given), [kind.normalize_choice(choice, None) for choice in kind.choices])
-    if isinstance(kind, click.Path):
-        return f"Name a {'folder' if kind.dir_okay else 'file'} that you may read, in quotes."
+        return nearest(str(given), map(str, kind.choices))
     if isinstance(kind, click.IntRange | click.FloatRange):
         return f"Write a {'whole ' if isinstance(kind, click.IntRange) else ''}number from {kind.min} up to {kind.max}."
-    return "Write some text in quotes, or take the line out."
-
-
-def _is_too_long(path: Path) -> bool:
-    # Each name is tried alone, since the system stops reading a path at the first folder that is not there yet.
-    for part in (path, *map(Path, path.parts)):
-        try:
-            part.stat()
-        except OSError as error:
-            if error.errno == errno.ENAMETOOLONG:
-                return True
-    return False
+    return None

@@ -6,13 +6,13 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
+import vosk
 
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.errors import Problem, importing
+from voicemind.errors import Problem
 
 _GUESSES = 8
 _PEAK = 20_000  # Of 32,767. Vosk's features follow the level, and it hears quiet speech worse.
@@ -39,15 +39,6 @@ class VoskGuess:
 Decoder = Callable[[Samples], Sequence[VoskGuess]]  # The best guess comes first, and there is always one.
 
 
-def import_vosk() -> ModuleType:
-    try:
-        with importing("vosk"):
-            import vosk
-    except TypeError as error:  # That is its way to refuse an operating system.
-        raise Problem(f"Vosk cannot run on this machine ({error}). Use --recognizer whisper.") from error
-    return cast(ModuleType, vosk)
-
-
 class KaldiDecoders:
     """Loads a Vosk model, and makes decoders from it."""
 
@@ -55,22 +46,20 @@ class KaldiDecoders:
         self.name = folder.name
         self._folder = folder
         self._takes_grammar = _check_files(folder)
-        vosk = import_vosk()
         vosk.SetLogLevel(-2)
-        self._vosk = vosk
         self._model = self._made(vosk.Model, _openable_path(folder))
 
     def knows(self, word: str) -> bool:
         return bool(self._model.vosk_model_find_word(word) > 0)  # Word 0 is the empty word, which aborts a grammar.
 
     def free(self) -> Decoder:
-        return _Decoder(lambda: self._made(self._vosk.KaldiRecognizer, self._model, HEARING_RATE))
+        return _Decoder(lambda: self._made(vosk.KaldiRecognizer, self._model, HEARING_RATE))
 
     def guided(self, sentences: Sequence[str]) -> Decoder | None:
         if not self._takes_grammar:  # A large model's graph is fixed.
             return None
         grammar = json.dumps(sentences, ensure_ascii=False)  # Vosk's parser knows no \u escapes.
-        return _Decoder(lambda: self._made(self._vosk.KaldiRecognizer, self._model, HEARING_RATE, grammar))
+        return _Decoder(lambda: self._made(vosk.KaldiRecognizer, self._model, HEARING_RATE, grammar))
 
     def _made(self, make: Callable[..., Any], *arguments: object) -> Any:  # noqa: ANN401
         try:

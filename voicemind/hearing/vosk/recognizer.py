@@ -1,9 +1,9 @@
 """Recognises commands with one Vosk decoder that expects the game's phrases, checked by one that expects nothing."""
 
+import logging
 from pathlib import Path
 
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.downloads import Report
 from voicemind.errors import Problem
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.recognizer import UNREAD, Reading
@@ -15,12 +15,13 @@ from voicemind.language.phrases import Phrasebook
 _SHORTEST = HEARING_RATE // 10
 _A_SENTENCE = 3 * HEARING_RATE
 _MOST_NAMED = 5
+_log = logging.getLogger(__name__)
 
 
 class VoskRecognizer:
     name = "vosk"
 
-    def __init__(self, decoders: KaldiDecoders, phrasebook: Phrasebook, report: Report) -> None:
+    def __init__(self, decoders: KaldiDecoders, phrasebook: Phrasebook) -> None:
         self._grammar = Grammar(phrasebook, decoders.knows)
         if not self._grammar.has_every_card():
             language = phrasebook.language.data["language"]["name"]
@@ -30,9 +31,8 @@ class VoskRecognizer:
             )
         if unheard := self._grammar.unheard_own_phrases():
             named = ", ".join(map(repr, unheard[:_MOST_NAMED]))
-            report(
-                f"{decoders.name} lacks a word of your phrases {named}. Use commoner words, or --recognizer whisper."
-            )
+            cure = "Use commoner words, or --recognizer whisper."
+            _log.warning("%s lacks a word of your phrases %s. %s", decoders.name, named, cure)
         self._judge = VoskJudge(phrasebook, self._grammar)
         # First, because a damaged graph makes this one raise, and the other crash.
         self._free = decoders.free()
@@ -59,5 +59,5 @@ class VoskRecognizer:
         return self._grammar.spelled(phrase) is not None
 
 
-def open_vosk(folder: Path, phrasebook: Phrasebook, report: Report) -> VoskRecognizer:
-    return VoskRecognizer(KaldiDecoders(folder), phrasebook, report)
+def open_recognizer(folder: Path, phrasebook: Phrasebook, _models: Path) -> VoskRecognizer:
+    return VoskRecognizer(KaldiDecoders(folder), phrasebook)

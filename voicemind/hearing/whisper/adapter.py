@@ -4,7 +4,6 @@ The merge is made in a passing copy each time the model loads. So the model on d
 release converted it, and its folder need not be writable.
 """
 
-import errno
 import shutil
 import struct
 from collections.abc import Iterator
@@ -16,7 +15,6 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from voicemind.errors import Problem
 from voicemind.trained import Floats, read_weights
 
 _TYPES = (np.float32, np.int8, np.int16, np.int32, np.float16)  # By CTranslate2's number for each.
@@ -28,14 +26,7 @@ def adapted(folder: Path, adapter: Path) -> Iterator[Path]:
     changes = read_weights(adapter)
     with TemporaryDirectory(prefix="voicemind-") as copy:
         for name in ("model.bin", "config.json", "vocabulary.json"):
-            try:
-                shutil.copyfile(folder / name, Path(copy, name))
-            except OSError as error:
-                if error.errno != errno.ENOSPC:
-                    raise
-                raise Problem(
-                    f"Loading {folder.name} needs 80 MB free in {Path(copy).parent}. Make room there."
-                ) from error
+            shutil.copyfile(folder / name, Path(copy, name))
         _merge(variables(Path(copy), "r+"), changes)
         yield Path(copy)
 

@@ -2,30 +2,36 @@
 
 # ruff: noqa: ANN401  (CTranslate2's specs and safetensors have no types.)
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
+from voicemind.downloads import install
 from voicemind.errors import Problem
 from voicemind.hearing.whisper.adapter import quantized
-from voicemind.hearing.whisper.model import import_ctranslate2
 
 SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
 
 _ROWS_AT_ONCE = 4096  # The token embedding alone is 100 MB as floats.
 
 
-def is_converted(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in ("model.bin", "config.json", "vocabulary.json"))
+def loadable(folder: Path, models: Path) -> Path:
+    """Return a folder that CTranslate2 can load, converting published weights once into a copy of their own."""
+    weights = (folder / "model.safetensors").resolve()
+    if not weights.is_file() or (folder / "vocabulary.json").is_file():
+        return folder
+    stamp = hashlib.sha256(f"{weights} {weights.stat().st_mtime_ns}".encode()).hexdigest()[:8]
+    return install(models / f"{folder.absolute().name}-{stamp}", lambda work: convert(folder, work / "converted"))
 
 
 def convert(source: Path, target: Path) -> Path:
     """Write the model in `source` as 8-bit weights in the folder `target`, and return that folder."""
-    from safetensors import SafetensorError
-
     try:
         spec = _spec(source)
     except (OSError, ValueError, KeyError, SafetensorError) as error:
@@ -41,12 +47,8 @@ def convert(source: Path, target: Path) -> Path:
 def _spec(source: Path) -> Any:
     config, generation, tokenizer = (json.loads((source / name).read_bytes()) for name in SOURCE_FILES[:3])
     weights = _Weights(source / "model.safetensors")
-    spec = import_ctranslate2().specs.WhisperSpec(
-        config["encoder_layers"],
-        config["encoder_attention_heads"],
-        config["decoder_layers"],
-        config["decoder_attention_heads"],
-    )
+    sizes = (config[f"{half}_{size}"] for half in ("encoder", "decoder") for size in ("layers", "attention_heads"))
+    spec = WhisperSpec(*sizes)
     _fill_encoder(spec.encoder, weights)
     _fill_decoder(spec.decoder, weights)
 
@@ -102,8 +104,6 @@ class _Weights:
         self._file = file
 
     def _open(self) -> Any:
-        from safetensors import safe_open
-
         return safe_open(self._file, framework="numpy")
 
     def read(self, name: str, rows: slice = slice(None)) -> NDArray[np.float32]:

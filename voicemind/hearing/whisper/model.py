@@ -1,21 +1,22 @@
 """Runs a converted Whisper model, which gives the likeliest texts for a sound."""
 
+import json
 import math
 import os
 import struct
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
-from typing import NewType, cast
+from typing import NewType
 
+import ctranslate2
 import numpy as np
+from tokenizers import Tokenizer, decoders, models, normalizers
 
 from voicemind.audio.sound import Samples
-from voicemind.errors import Problem, importing
+from voicemind.errors import Problem
 from voicemind.hearing.whisper.adapter import adapted
 from voicemind.hearing.whisper.spectrogram import spectrogram
-from voicemind.hearing.whisper.vocabulary import Vocabulary
 
 _MOST_THREADS = 4
 _FRAME = 0.02  # Seconds.
@@ -33,17 +34,21 @@ class WhisperGuess:
 
 class WhisperModel:
     def __init__(self, folder: Path, language: str, adapter: Path | None = None) -> None:
-        ctranslate2 = import_ctranslate2()
-        self._storage = ctranslate2.StorageView.from_array
         try:
-            self._vocabulary = Vocabulary(folder)
+            tokens = json.loads((folder / "vocabulary.json").read_bytes())
+            self._end = tokens.index("<|endoftext|>")
             with adapted(folder, adapter) if adapter else nullcontext(folder) as ready:
                 self._model = ctranslate2.models.Whisper(str(ready), compute_type="int8", intra_threads=_threads())
         except (OSError, ValueError, LookupError, RuntimeError, MemoryError, struct.error) as error:
-            raise Problem(
-                f"The Whisper model in {folder} cannot be loaded ({error}). Delete that folder, and fetch it again."
-            ) from error
-        special = self._vocabulary.special
+            cure = "Unless a disk is full, delete that folder, and fetch it again."
+            raise Problem(f"The Whisper model in {folder} cannot be loaded ({error}). {cure}") from error
+        self._special = special = {token[2:-2]: index for index, token in enumerate(tokens[self._end :], self._end)}
+        # A converted model has no merges, so a prompt is cut into the longest tokens. Common words come out alike.
+        ids = {token: index for index, token in enumerate(tokens[: self._end])}
+        pieces = models.WordPiece(ids, unk_token="?", continuing_subword_prefix="", max_input_chars_per_word=1000)
+        tokenizer = Tokenizer(pieces)
+        tokenizer.normalizer, tokenizer.decoder = normalizers.ByteLevel(), decoders.ByteLevel()
+        self._tokenizer = tokenizer.compile()
         if language not in (special if self._model.is_multilingual else ["en"]):
             raise Problem(f"The Whisper model in {folder} does not know the language {language!r}. Choose another.")
         task = [language, "transcribe"] if self._model.is_multilingual else []
@@ -53,11 +58,12 @@ class WhisperModel:
         """Run the encoder on a window of so many seconds that starts with the sound."""
         if round(window / _FRAME) == self._model.n_mels:  # `generate` would take that encoding for a spectrogram.
             window += 2 * _FRAME
-        return Encoded(self._model.encode(self._storage(spectrogram(sound, window, self._model.n_mels))))
+        bands = spectrogram(sound, window, self._model.n_mels)
+        return Encoded(self._model.encode(ctranslate2.StorageView.from_array(bands)))
 
     def guesses(self, encoded: Encoded, beams: int, tokens: int, prompt: str = "") -> list[WhisperGuess]:
         """Return the likeliest texts of at most so many tokens, best first, as if the prompt was said just before."""
-        start = [self._vocabulary.special["startofprev"], *self._vocabulary.encode(f" {prompt}")] if prompt else []
+        start = [self._special["startofprev"], *self._tokenizer.encode(f" {prompt}").ids] if prompt else []
         start += self._task
         [result] = self._model.generate(
             encoded,
@@ -68,23 +74,14 @@ class WhisperModel:
             length_penalty=0,
             return_scores=True,
         )
-        scored = zip(result.sequences_ids, result.scores, strict=True)
-        return [WhisperGuess(self._vocabulary.decode(ids).strip(), math.exp(score)) for ids, score in scored]
+        texts = (self._tokenizer.decode([one for one in ids if one < self._end]) for ids in result.sequences_ids)
+        return [WhisperGuess(text.strip(), math.exp(score)) for text, score in zip(texts, result.scores, strict=True)]
 
 
 def levelled(speech: Samples) -> Samples:
-    """Return the speech at the one level that Whisper is always given, over a faint hiss."""
+    """Return the speech at the one level that Whisper is always given, over a faint hiss. Taking noise out harms it."""
     hiss = np.random.default_rng(0).standard_normal(len(speech), np.float32)
     return np.asarray(speech * (_PEAK / np.abs(speech).max()) + _HISS * hiss, np.float32)
-
-
-def import_ctranslate2() -> ModuleType:
-    """Import CTranslate2 on first use, because the import takes long enough to delay the page."""
-    os.environ.setdefault("GOMP_SPINCOUNT", "5000")  # Its threads spin so long that a busy machine hears half as fast.
-    with importing("ctranslate2"):
-        import ctranslate2
-
-    return cast(ModuleType, ctranslate2)
 
 
 def _threads() -> int:

@@ -1,3 +1,1 @@
 """Finds the wishes in a sentence: first by the wordings that a language lists, and then with the trained reader."""
-
-WEIGHTS, VOCABULARY = "onnx/model_quantized.onnx", "vocab.txt"  # The sentence encoder's files.

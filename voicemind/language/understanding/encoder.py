@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from tokenizers import Tokenizer, models
 
 from voicemind.errors import Problem
-from voicemind.language.understanding import VOCABULARY, WEIGHTS
 from voicemind.trained import Floats
 
 
@@ -17,23 +17,19 @@ class Encoder:
         options.intra_op_num_threads, options.enable_cpu_mem_arena, options.log_severity_level = 1, False, 4
         options.add_session_config_entry("session.disable_prepacking", "1")  # 9 MB less, for a millisecond more.
         try:
-            pieces = (folder / VOCABULARY).read_text(encoding="utf-8").splitlines()
+            self._tokenizer = Tokenizer(models.WordPiece(folder / "vocab.txt")).compile()
+            pieces = (folder / "vocab.txt").read_text(encoding="utf-8").splitlines()
             self._ids = {piece: number for number, piece in enumerate(pieces)}
-            self._session = onnxruntime.InferenceSession(str(folder / WEIGHTS), options, ["CPUExecutionProvider"])
+            weights = str(folder / "onnx/model_quantized.onnx")
+            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
             self.states(["[CLS]", "[SEP]", "[UNK]"])  # The first run is slow, and shows a damaged vocabulary.
         except Exception as error:  # onnxruntime's errors share no other base.
             raise Problem(f"{folder} is damaged. `voicemind models remove {folder.name}` clears it away.") from error
 
     def pieces(self, words: Sequence[str]) -> list[str]:
-        """Return each word as the longest pieces that the model knows, from its start, as BERT's WordPiece does."""
-        pieces = ["[CLS]"]
-        for word in words:
-            mark = ""
-            while word:
-                end = next((end for end in range(len(word), 0, -1) if mark + word[:end] in self._ids), None)
-                pieces.append(mark + word[:end] if end else "[UNK]")
-                word, mark = word[end or len(word) :], "##"
-        return [*pieces, "[SEP]"]
+        """Return the words as pieces that the model knows, between the marks of a sentence's start and end."""
+        encoded = map(self._tokenizer.encode, ("[CLS]", *words, "[SEP]"))
+        return [piece for word in encoded for piece in self._tokenizer.decode_tokens(word)]
 
     def states(self, pieces: Sequence[str]) -> Floats:
         """Return a vector for each piece. The model scales its numbers by batch, so there are no batches."""

@@ -3,44 +3,23 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from voicemind import downloads
-from voicemind.errors import importing
+from voicemind.downloads import catalogue
+from voicemind.errors import Problem, importing
 from voicemind.language import Language
-from voicemind.language.understanding import VOCABULARY, WEIGHTS
 
 if TYPE_CHECKING:
     from voicemind.language.understanding.reader import Reader
 
-
-class EncoderDownload(downloads.Download, frozen=True):
-    repository: str
-    revision: str
-
-    def build(self, work: Path, models: Path, report: downloads.Report, patience: float) -> Path:
-        downloads.reach_hugging_face(self.repository, self.revision, VOCABULARY, patience)
-        report(f"Downloading {self.name} ({downloads.megabytes(self.size)}). This happens once.")
-        downloads.from_hugging_face(
-            self.repository, self.revision, {VOCABULARY: None, WEIGHTS: self.sha256}, work / self.name
-        )
-        return work / self.name
+[ENCODER] = catalogue("encoder").values()
 
 
-ENCODER = EncoderDownload(
-    "all-MiniLM-L6-v2",
-    23_203_878,
-    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    "understands English in your own words",
-    "Xenova/all-MiniLM-L6-v2",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-)
-
-
-def encoder_for(language: Language) -> EncoderDownload | None:
-    """Return the encoder, or None for a language that the reader was not trained on."""
-    return ENCODER if language.data["understanding"].get("reader") else None
-
-
-def load_reader(encoder: Path) -> "Reader":
-    with importing("onnxruntime"):
-        from voicemind.language.understanding.reader import Reader
-    return Reader(encoder)
+def load_reader(language: Language, models: Path) -> "Reader | None":
+    """Fetch the encoder if need be, and return the reader, or None for a language that it was not trained on."""
+    if not language.data["understanding"].get("reader"):
+        return None
+    try:
+        with importing("onnxruntime"):
+            from voicemind.language.understanding.reader import Reader
+        return Reader(ENCODER.obtain(models))
+    except Problem as problem:
+        raise Problem(f"{problem} Until then the hub understands only its listed phrases.") from problem

@@ -1,191 +1,142 @@
-"""Renders words in the best voice that works: Piper if it was asked for and is ready, else the system's."""
+"""Renders words in the best voice that works: Piper's once it is here, and else the system's."""
 
 import io
+import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
-from voicemind.audio.resampling import resample
 from voicemind.audio.sound import SPEAKING_RATE, Samples
+from voicemind.downloads import Download, catalogue
 from voicemind.errors import Problem, importing
 from voicemind.language import Language
 from voicemind.speaking.pronunciation import Pronouncer
-from voicemind.speaking.voices import piper, system
+from voicemind.speaking.voices import system
 from voicemind.speaking.voices.process import EngineFailure, EngineProcess
 from voicemind.speaking.waveform import polish
 
+PIPER_VOICES = catalogue("voice")
+SYSTEM = "system"
 FAILURES_BEFORE_REST = 3
 REST_SECONDS = 60.0
 
 
-class Voice(Protocol):
+def piper_voices(language: Language) -> dict[str, Download]:
+    return {name: voice for name, voice in PIPER_VOICES.items() if f"/{language.code}/" in voice.source}
+
+
+def default_voice(language: Language) -> str:
+    """Return the language's Piper voice on Linux, where the system's is a robot."""
+    name: str = language.data["voice"].get("piper", SYSTEM)
+    return name if sys.platform == "linux" and find_spec("piper") else SYSTEM
+
+
+class Voice:
+    """Speaks in the named voice. The system's stands in while that downloads, and after `report` is told of a fault."""
+
+    def __init__(
+        self, name: str | None, language: Language, models: Path, report: Callable[[str], None], *, wait: bool = True
+    ) -> None:
+        self._language = language
+        self._report = report
+        self._system, self._piper = EngineProcess(), EngineProcess()
+        self._model: Path | None = None  # Piper's, while that is speaking.
+        self._system_voice: str | None = None
+        self._failures: list[tuple[float, str]] = []  # The system's, since it last spoke: when, and what to say of it.
+        self._wanted = name = name or default_voice(language)
+        if name.startswith("piper") or name.endswith(".onnx"):
+            self._wanted = SYSTEM
+            if wait or (models / name).is_dir():
+                self._find_piper(name, models)
+            else:
+                threading.Thread(target=self._find_piper, args=(name, models), name="voice", daemon=True).start()
+
     @property
     def name(self) -> str:
         """Return the name of the voice now speaking. When it changes, what was rendered before is stale."""
+        return self._model.stem if self._model else self._wanted
 
     def render(self, words: str, speed: float) -> Samples:
         """Return the sound of a phrase at `SPEAKING_RATE`. It blocks for a limited time, and may raise `Problem`."""
+        if model := self._model:
+            self._system.stop()  # It may have stood in, and need not keep its memory.
+            try:
+                return _render(self._piper, "piper", str(model), words, speed, seconds=30)
+            except EngineFailure as failure:
+                self._piper.stop()
+                if self._model:  # Or else the voice has been closed.
+                    self._model = None
+                    cure = failure.cure or f"Its files in {model.parent} may be damaged: fetch them again."
+                    self._report(f"The Piper voice does not work ({failure}), so the system's speaks instead. {cure}")
+        return self._render_with_system(words, speed)
 
-    def close(self) -> None: ...
-
-
-def open_voice(name: str | None, language: Language, models: Path, report: Callable[[str], None]) -> Voice:
-    """Return the named voice without waiting for it. If it cannot be had, report that and return the system's."""
-    if not (name and piper.is_piper(name)):
-        return SystemSpeech(EngineProcess(), name, language, report)
-    fallback = SystemSpeech(EngineProcess(), None, language, report)
-    try:
-        return PiperSpeech(EngineProcess(), piper.find(name, language), models, fallback, report)
-    except Problem as problem:
-        report(f"{problem} The system's voice speaks instead.")
-        return fallback
-
-
-def recite(voice: Voice, language: Language, text: str, speed: float = 1.0) -> Samples:
-    """Return a whole text as the hub would say it, at `SPEAKING_RATE`. It blocks, and may raise `Problem`."""
-    parts = [np.zeros(0, np.float32)]
-    for phrase in Pronouncer(language).phrases(text):
-        parts += [voice.render(phrase.words, phrase.pace * speed), np.zeros(phrase.pause, np.float32)]
-    return np.concatenate(parts[:-1] or parts)
-
-
-def audition(
-    name: str | None, language: Language, models: Path, report: Callable[[str], None], text: str, speed: float = 1.0
-) -> Samples:
-    """Return the text in the named voice, downloaded if need be. Unlike the hub, let no other voice stand in."""
-    if name and piper.is_piper(name) and isinstance(offer := piper.find(name, language), piper.PiperVoice):
-        offer.obtain(models, report)
-    troubles: list[str] = []
-    with closing(open_voice(name, language, models, troubles.append)) as voice:
-        sound = recite(voice, language, text, speed)
-    if troubles:
-        raise Problem(troubles[0])
-    return sound
-
-
-class SystemSpeech:
-    def __init__(
-        self,
-        process: EngineProcess,
-        wanted: str | None,
-        language: Language,
-        report: Callable[[str], None],
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        self.name = wanted or "system"
-        self._process = process
-        self._wanted = wanted
-        self._language = language
-        self._report = report
-        self._clock = clock
-        self._chosen: system.SystemVoice | None = None
-        self._failures = 0
-        self._rest_until = 0.0
-        self._trouble = ""
-
-    def render(self, words: str, speed: float) -> Samples:
-        # A voice that hangs every time would hold up every line, so it is tried again only now and then.
-        if self._failures >= FAILURES_BEFORE_REST and self._clock() < self._rest_until:
-            raise Problem(self._trouble)
-        try:
-            self._chosen = self._chosen or self._choose()
-            sound = _render(self._process, "system", self._chosen.id, words, speed, seconds=5)
-        except EngineFailure as failure:
-            self._failures += 1
-            self._rest_until = self._clock() + REST_SECONDS
-            cure = failure.cure or f"{system.CURE}, or use `--voice piper`."
-            self._trouble = f"The system's voice does not work ({failure}). {cure}"
-            raise Problem(self._trouble) from None
-        self._failures = 0
-        return sound
+    def recite(self, text: str, speed: float = 1.0) -> Samples:
+        """Return a whole text as the hub would say it."""
+        parts = [np.zeros(0, np.float32)]
+        for phrase in Pronouncer(self._language).phrases(text):
+            parts += [self.render(phrase.words, phrase.pace * speed), np.zeros(phrase.pause, np.float32)]
+        return np.concatenate(parts[:-1] or parts)
 
     def close(self) -> None:
-        self._process.close()
+        self._model = None
+        self._piper.close()
+        self._system.close()
 
-    def _choose(self) -> system.SystemVoice:
-        unnamed = system.SystemVoice("", "default", ())
+    def _find_piper(self, name: str, models: Path) -> None:
+        offered = piper_voices(self._language)
         try:
-            voices = system.installed(self._process)
-        except EngineFailure:
-            # One odd voice on Windows breaks the whole listing. The default may still speak, and this fails if not.
-            _render(self._process, "system", unnamed.id, self._language.spell(1), 1.0, seconds=5)
-            return unnamed
-        suited = system.suited(voices, self._language)
-        if self._wanted:
-            if voice := system.named([*suited, *voices], self._wanted):
-                return voice
-            self._report(f"There is no voice {self._wanted!r}. `voicemind voices` lists them.")
-        if not suited:
-            self._report(f"No voice here speaks {self._language.data['language']['name']}. {system.CURE}.")
-        return suited[0] if suited else unnamed
+            with importing("piper"):
+                if not find_spec("piper"):  # Only the engine's process imports it.
+                    raise ModuleNotFoundError(name="piper")
+            if voice := offered.get("piper-ljspeech" if name == "piper" else name):
+                self._model = voice.obtain(models) / min(voice.files, key=len)
+            elif (file := Path(name).expanduser()).is_file() and Path(f"{file}.json").is_file():
+                self._model = file
+            else:
+                cure = "`voicemind voices` lists them. One of your own is two files, FILE.onnx and FILE.onnx.json."
+                raise Problem(f"There is no voice {name!r} for {self._language.data['language']['name']}. {cure}")
+        except Problem as problem:
+            self._report(f"{problem} Meanwhile the system's voice speaks.")
 
-
-class PiperSpeech:
-    """Speaks with Piper, and with the fallback voice while the model downloads or when Piper fails."""
-
-    def __init__(
-        self,
-        process: EngineProcess,
-        voice: piper.PiperVoice | Path,
-        models: Path,
-        fallback: Voice,
-        report: Callable[[str], None],
-    ) -> None:
-        self._process = process
-        self._model = voice if isinstance(voice, Path) else voice.model(models)
-        self._fallback = fallback
-        self._report = report
-        self._ready = self._model.parent.is_dir()
-        self._has_spoken = False
-        self._failures = 0
-        if not self._ready:
-            threading.Thread(target=self._fetch, args=(voice, models), name="voice download", daemon=True).start()
-
-    @property
-    def name(self) -> str:
-        return self._model.stem if self._ready else self._fallback.name
-
-    def render(self, words: str, speed: float) -> Samples:
-        if self._ready:
+    def _render_with_system(self, words: str, speed: float) -> Samples:
+        # A voice that hangs every time would hold up every line, so it is tried again only now and then.
+        if len(self._failures) < FAILURES_BEFORE_REST or time.monotonic() > self._failures[-1][0] + REST_SECONDS:
             try:
-                sound = _render(self._process, "piper", str(self._model), words, speed, seconds=30)
-                self._failures, self._has_spoken = 0, True
+                if self._system_voice is None:
+                    self._system_voice = self._choose_system_voice()
+                sound = _render(self._system, "system", self._system_voice, words, speed, seconds=5)
+                self._failures.clear()
                 return sound
             except EngineFailure as failure:
-                self._failures += 1
-                # One that has never spoken is taken to be broken, rather than tried again at every line's expense.
-                if self._ready and (self._failures >= FAILURES_BEFORE_REST or not self._has_spoken):
-                    self._ready = False
-                    self._process.close()
-                    cure = failure.cure or f"Its files in {self._model.parent} may be damaged: fetch them again."
-                    self._report(f"The Piper voice does not work ({failure}), so the system's speaks instead. {cure}")
-        return self._fallback.render(words, speed)
+                trouble = f"The system's voice does not work ({failure}). {failure.cure or system.CURE}"
+                self._failures.append((time.monotonic(), trouble))
+        raise Problem(self._failures[-1][1])
 
-    def close(self) -> None:
-        self._ready = False
-        self._process.close()
-        self._fallback.close()
-
-    def _fetch(self, voice: piper.PiperVoice, models: Path) -> None:
+    def _choose_system_voice(self) -> str:
         try:
-            voice.obtain(models, self._report)
-            self._ready = True
-        except Problem as problem:
-            self._report(f"{problem} The system's voice speaks instead.")
+            voices = system.installed(self._system)
+        except EngineFailure:
+            return ""  # One odd voice on Windows breaks the whole listing, but the default may still speak.
+        suited = system.suited(voices, self._language)
+        if self._wanted != SYSTEM:
+            if voice := system.named([*suited, *voices], self._wanted):
+                return voice.id
+            self._report(f"There is no voice {self._wanted!r}. `voicemind voices` lists them.")
+        if not suited:
+            self._report(f"No voice here speaks {self._language.data['language']['name']}. {system.CURE}")
+        return suited[0].id if suited else ""
 
 
 def _render(process: EngineProcess, engine: str, voice: str, words: str, speed: float, seconds: float) -> Samples:
-    with importing("soundfile"):
-        import soundfile
+    from voicemind.audio.files import decode  # Not before it is needed, as the page comes first.
 
-    file = process.ask(engine, seconds, voice=voice, text=words, speed=speed)
+    file = process.ask(engine, seconds, voice=voice, text=words, speed=speed)  # It is AIFF on macOS, and else WAV.
     try:
-        sound, rate = soundfile.read(io.BytesIO(file), dtype="float32", always_2d=True)  # macOS writes AIFF.
-    except soundfile.SoundFileError:
+        blocks = [frames.mean(axis=1) for frames in decode(io.BytesIO(file), SPEAKING_RATE)]
+    except (ValueError, EOFError, OSError):
         raise EngineFailure("it wrote no sound") from None
-    return polish(resample(sound.mean(axis=1), rate, SPEAKING_RATE))
+    return polish(np.concatenate([np.zeros(0, np.float32), *blocks]))

@@ -4,6 +4,7 @@ It is run as a script and imports nothing of ours. It reads pickled jobs, and an
 whether it worked and its result. It ends with its input, so it does not outlive the hub.
 """
 
+import ctypes
 import io
 import json
 import math
@@ -73,8 +74,8 @@ class SystemEngine:
 
     @contextmanager
     def _file(self) -> Iterator[Path]:
-        """Provide the file that pyttsx3 renders to. A line may name a private card, so on Linux it is in memory."""
-        if sys.platform == "linux" and os.access(_MEMORY, os.W_OK):
+        """Provide the file that pyttsx3 renders to. A line may name a private card, so it is deleted once read."""
+        if sys.platform == "linux" and os.access(_MEMORY, os.W_OK):  # The voices of other systems need a real file.
             with tempfile.TemporaryFile(dir=_MEMORY) as memory:  # It has no name, so it goes with this process.
                 yield Path(f"/proc/self/fd/{memory.fileno()}")
         else:
@@ -96,7 +97,7 @@ def _load_piper(model: str) -> Any:  # noqa: ANN401
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The recogniser needs the other cores more.
-    options.enable_cpu_mem_arena = False  # Or the longest line's working memory is kept for good.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # Or working memory is kept for good.
     config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_text(encoding="utf-8")))
     return PiperVoice(onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]), config)
 
@@ -110,6 +111,8 @@ def render_piper(voice: str, text: str, speed: float) -> bytes:
         file.setparams((1, 2, piper.config.sample_rate, 0, "NONE", ""))  # Piper sets none if it finds nothing to say.
         manner = SynthesisConfig(length_scale=piper.config.length_scale / speed)
         piper.synthesize_wav(text, file, manner, set_wav_format=False)
+    with suppress(AttributeError, TypeError):  # Only glibc has this, and would keep 50 MB that Piper has freed.
+        ctypes.CDLL(None).malloc_trim(0)
     return sound.getvalue()
 
 

@@ -33,7 +33,7 @@ class EngineProcess:
 
     def __init__(self, command: Sequence[str] = ENGINES) -> None:
         self._command = command
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()
         self._process: Popen[bytes] | None = None
         self._cleanup = ExitStack()
         self._jobs_done: set[str] = set()
@@ -50,13 +50,12 @@ class EngineProcess:
         self._closed = True
         if process := self._process:
             process.kill()  # Frees whoever holds the turn.
-        with self._turn:
-            self._stop()
+        self.stop()
 
     def _exchange(self, job: str, arguments: dict[str, object], seconds: float) -> object:
         process = self._process or self._start()
         if self._closed:
-            self._stop()
+            self.stop()
             raise EngineFailure("it was closed")
         assert process.stdin and process.stdout
         late = threading.Event()
@@ -73,7 +72,7 @@ class EngineProcess:
             process.stdin.flush()
             worked, answer = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            self._stop()
+            self.stop()
             raise (EngineFailure("it took too long") if late.is_set() else _Died("it crashed")) from None
         finally:
             limit.cancel()
@@ -91,14 +90,15 @@ class EngineProcess:
             command = [*self._command, self._cleanup.enter_context(scratch)]
             process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
         except OSError as error:
-            self._stop()
+            self.stop()
             raise EngineFailure(f"it could not start: {error.strerror}") from None
         self._process = self._cleanup.enter_context(process)
         self._cleanup.callback(process.kill)
         return process
 
-    def _stop(self) -> None:
-        with suppress(OSError):  # Closing a dead process's input can fail.
+    def stop(self) -> None:
+        """End the process. The next job starts another."""
+        with self._turn, suppress(OSError):  # Closing a dead process's input can fail.
+            self._process = None
+            self._jobs_done.clear()
             self._cleanup.close()
-        self._process = None
-        self._jobs_done.clear()

@@ -12,9 +12,9 @@ from voicemind.speaking.voices.process import EngineProcess
 _LAST_RESORT = ("com.apple.speech.synthesis.voice.", "com.apple.eloquence.")
 
 CURE = {
-    "darwin": "Add a voice in System Settings, under Accessibility, Spoken Content",
-    "win32": "Add a voice in Settings, under Time & language, Speech",
-}.get(sys.platform, "Install espeak-ng (`sudo apt install espeak-ng`)")
+    "darwin": "Add a voice in System Settings, under Accessibility, Spoken Content.",
+    "win32": "Add a voice in Settings, under Time & language, Speech.",
+}.get(sys.platform, "Install espeak-ng (`sudo apt install espeak-ng`).")
 
 
 @dataclass(frozen=True, slots=True)
