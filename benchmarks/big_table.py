@@ -1,5 +1,8 @@
 """How many levels and lives make five or six players about as hard as the printed tables? Win rates of model players.
 
+A big table gets the most lives that the rules allow, and the number of levels whose mean win rate is nearest to that of
+the printed tables. The model ignores that a crowd agrees less easily on a pace, and no real table has tried the result.
+
 python -m benchmarks.big_table [--games N]
 """
 

@@ -1,5 +1,9 @@
 """Does a bot that learns the table's pace make a better teammate? Levels cleared, on the same deals.
 
+One bot sits with model players in face-up games: a new learning bot, one fixed at the usual pace, or one told the true
+pace. Fast, usual and slow players wait 0.5, 1.1 and 1.8 s a number. Unlike people they never adapt, which probably
+makes the fixed bot look worse than it is.
+
 python -m benchmarks.bots [--games N]
 """
 

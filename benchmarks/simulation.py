@@ -1,4 +1,8 @@
-"""Whole games through the real table on a virtual clock, with model players in the people's seats."""
+"""Whole games through the real table on a virtual clock, with model players in the people's seats.
+
+Their usual pace, their noise and the time that they take alone are a rough prior from GAIPS's published logs of human
+play (79 plays).
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """From a tap to all four phones, on loopback: the hub against a bare relay, tap about in the same run.
 
 The second half runs the hub aloud in the virtual room, where Whisper is given talk to read without a break.
+Its target is a 99th percentile under 50 ms. That of the silent half is a median of at most 2.5 times the relay's.
 """
 
 import json

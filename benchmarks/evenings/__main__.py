@@ -2,6 +2,10 @@
 
 After every step it checks that no unfinished game is gone, that no seat changed owner without a yes that counts, that
 no phone sees another's hand, and that a promised seat came. It needs Linux or macOS.
+
+An evening is 120 doings on the real table and store, with a virtual clock and no sockets or page. A limit on file size
+stands in for a full disk. What happens between a failed save and a restart on that disk is lost, and is not counted.
+A whole run takes about 10 minutes with TMPDIR in memory. The tests play seeds 0 to 99.
 """
 
 import sys

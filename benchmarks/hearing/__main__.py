@@ -1,7 +1,19 @@
 """Measures how well, how soon and how cheaply the hub hears.
 
-CORPUS is a folder of recordings with a manifest.tsv, as docs/benchmarks.md describes. `benchmarks.hearing.party` makes
-one.
+CORPUS is a folder of recordings, such as `benchmarks.hearing.party` makes. Its manifest.tsv has the columns `file` (a
+path within the folder), `set` (`strays`, `chatter`, `two voices`, or any other name for commands), `condition`
+(`clean`, `room` or `television`), `expect` (such as `refocus`, `card:42`, or `-` for none) and `seconds`. It may add
+the moment of the game: `phase`, `top`, `cards_left` and `real_cards`.
+
+The manual's second corpus, which gives the live part its calls, is not distributed. Its digits, "yes", "no", "stop" and
+stray words are from Speech Commands (Pete Warden and its contributors, CC BY 4.0). Its numbers to 100 are joined from
+Asterisk's core sounds (Allison Smith, CC BY-SA 3.0). Its chatter is the coffee orders of Picovoice's speech-to-intent
+benchmark (Apache-2.0). Piper and Flite say its 15 command phrases, so no person in it says "refocus" or "shuriken".
+
+That corpus's room is simulated, with 0.4 s of reverberation, a speaker 1.1 m away, and kitchen noise (Freesound,
+through Picovoice's benchmark) 15 dB below the speech. Nothing was fitted to it, but its errors were three times sorted
+by cause, which guided the training's noise and the weighing. Its lone digits are missed most, since almost nobody in
+the training data says one. A lower bar would take more stray words, which are single words too.
 """
 
 import random
@@ -9,35 +21,25 @@ from pathlib import Path
 
 import click
 
-from benchmarks.hearing import accuracy, cuts, live
+from benchmarks.hearing import accuracy, live
 from benchmarks.report import print_table
 from voicemind.cli import options
-from voicemind.hearing.models import WHISPERS
 
-_PARTS = ("accuracy", "cutter", "live")
+_PARTS = ("accuracy", "live")
 
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", type=click.Choice(_PARTS), multiple=True, help="Run only these parts.")
 @click.option("--recognizer", type=click.Choice(["whisper", "vosk"]), default="whisper", show_default=True)
-@click.option("--against", metavar="REVISION", help="Score this git revision too, in the same run.")
 @click.option("--calls", default=40, show_default=True, help="Cards to call in the virtual room.")
 @options.models
-def main(corpus: Path, only: tuple[str, ...], recognizer: str, against: str | None, calls: int, models: Path) -> None:
+def main(corpus: Path, only: tuple[str, ...], recognizer: str, calls: int, models: Path) -> None:
     parts = only or _PARTS
     clips = accuracy.clips(corpus)
     if "accuracy" in parts:
-        if against:  # Release 0.1 hears with this, and would otherwise take whichever Whisper is here.
-            WHISPERS["whisper-base"].obtain(models, print)
-        chosen = ("--recognizer", recognizer, "--models", str(models.absolute()))
-        runs = {"Now": accuracy.run(chosen, clips)} | (
-            {against: accuracy.run_at(against, chosen, clips)} if against else {}
-        )
-        print_table({name: accuracy.figures(outcomes) for name, outcomes in runs.items()})
-    if "cutter" in parts and (timed := [clip for clip in clips if clip.is_command and clip.ends]):
-        conditions = sorted({clip.condition for clip in timed})
-        print_table({name: cuts.figures([clip for clip in timed if clip.condition == name]) for name in conditions})
+        outcomes = accuracy.run(("--recognizer", recognizer, "--models", str(models.absolute())), clips)
+        print_table({recognizer: accuracy.figures(outcomes)})
     if "live" in parts:
         # One clip for each card, as in a game. A corpus has far more than their share of digits.
         cards = {

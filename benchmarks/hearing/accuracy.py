@@ -1,11 +1,9 @@
-"""Scores `voicemind hear` on a corpus, for this version or for an older one, and measures its CPU time."""
+"""Scores `voicemind hear` on a corpus, and measures its CPU time."""
 
 import csv
-import io
 import json
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,8 +31,6 @@ class Clip(msgspec.Struct, frozen=True):
     top: int | None = None
     cards_left: int | None = None
     real_cards: bool | None = None
-    begins: float | None = None  # When the speech does, in seconds.
-    ends: float | None = None
 
     @property
     def is_command(self) -> bool:
@@ -73,18 +69,8 @@ def run(options: Sequence[str], chosen: Sequence[Clip]) -> list[Outcome]:
     with tempfile.TemporaryFile("w+") as requests:
         requests.write("\n".join(lines))
         requests.seek(0)
-        return _outcomes(
-            psutil.Popen(_command(*options, "-"), cwd=_ROOT, stdin=requests, stdout=subprocess.PIPE), chosen
-        )
-
-
-def run_at(revision: str, options: Sequence[str], chosen: Sequence[Clip]) -> list[Outcome]:
-    """Hear each clip with the code of a git revision, which is given no moment of the game."""
-    archive = subprocess.run(["git", "archive", revision], cwd=_ROOT, stdout=subprocess.PIPE, check=True).stdout
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(folder, filter="data")
-        command = _command(*options, *(clip.file for clip in (chosen[0], *chosen)))
-        return _outcomes(psutil.Popen(command, cwd=folder, stdout=subprocess.PIPE), chosen)
+        command = [sys.executable, "-m", "voicemind", "hear", "--json", *options, "-"]
+        return _outcomes(psutil.Popen(command, cwd=_ROOT, stdin=requests, stdout=subprocess.PIPE), chosen)
 
 
 def figures(outcomes: Sequence[Outcome]) -> dict[str, str]:
@@ -108,10 +94,6 @@ def figures(outcomes: Sequence[Outcome]) -> dict[str, str]:
         "Commands from chatter": f"{sum(len(one.heard) for one in among('chatter'))} in {minutes:.1f} min",
         "CPU a command, mean": f"{cpu * 1000:.0f} ms",
     }
-
-
-def _command(*arguments: str) -> list[str]:
-    return [sys.executable, "-m", "voicemind", "hear", "--json", *arguments]
 
 
 def _outcomes(process: psutil.Popen, chosen: Sequence[Clip]) -> list[Outcome]:

@@ -1,4 +1,8 @@
-"""Measures how soon a called card reaches a phone, and what listening costs, with the real hub in a virtual room."""
+"""Measures how soon a called card reaches a phone, and what listening costs, with the real hub in a virtual room.
+
+The hub is muted. After the calls it hears 20 s of hiss, for its CPU time. The recogniser then hears an hour with a call
+each minute, over which its memory should not grow. A call's delay includes the 180 ms of silence that ends it.
+"""
 
 import tempfile
 import time

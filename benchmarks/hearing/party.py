@@ -2,6 +2,9 @@
 
 DATA is the folder that the model was trained from. Only its test speakers, rooms and noise are used, which neither the
 training nor the thresholds heard. The recordings and their manifest are written to CORPUS, for `benchmarks.hearing`.
+
+Each is heard at a moment of a random deal, and 15% of calls come too soon. Most calls are cut from running speech by an
+aligner, and 80 are a ten and a digit joined. The chatter leaves out sentences that only dictate letters or digits.
 """
 
 import csv
@@ -19,12 +22,10 @@ from training.acoustics import Acoustics, below, excerpt, level, ring
 from training.corpus import Split
 from training.pieces import Sources, Span, Speech, joined
 from training.prompts import Saying, phrasebook
-from training.scenes import voiced_frames
 from training.steps import Random, pick
 from training.voices import Piece
 from voicemind.audio.sound import HEARING_RATE, Samples
 from voicemind.commands import Verb
-from voicemind.hearing.detector import FRAME
 from voicemind.rules.progress import CARDS
 
 _BELOW = 15  # dB.
@@ -112,19 +113,14 @@ def main(data: Path, folder: Path, tuning: bool) -> None:
     speech = Speech(Sources(data, split, tuple(corpus.aligned(data, folder, split))))
     random, rows = steps.chance(0, "party"), []
     for turn in turns(random, speech):
-        voiced = np.flatnonzero(voiced_frames(turn.piece.samples)) * FRAME
         is_command = turn.expect != "-" and " " not in turn.expect
         for condition in ("clean", "room", "room", "television") if is_command else ("clean", "room"):
             lead = int(random.uniform(*((2, 6) if condition == "television" else (0.5, 1.5))) * HEARING_RATE)
             sound = _recorded(random, turn.piece.samples, condition, speech.acoustics, lead)
             soundfile.write(folder / (file := f"{len(rows):04}.flac"), sound.clip(-1, 1), HEARING_RATE)
-            times = np.round(np.array([len(sound), lead + voiced[0], lead + voiced[-1] + FRAME]) / HEARING_RATE, 2)
             row = {"file": file, "set": turn.set, "condition": condition, "expect": turn.expect, **turn.moment}
-            rows.append(
-                row
-                | dict(zip(("seconds", "begins", "ends"), times, strict=True))
-                | {"speaker": turn.piece.speaker, "text": turn.piece.text}
-            )
+            seconds = round(len(sound) / HEARING_RATE, 2)
+            rows.append(row | {"seconds": seconds, "speaker": turn.piece.speaker, "text": turn.piece.text})
     with (folder / "manifest.tsv").open("w", encoding="utf-8", newline="") as manifest:
         writer = csv.DictWriter(manifest, dict.fromkeys(key for row in rows for key in row), delimiter="\t")
         writer.writeheader()

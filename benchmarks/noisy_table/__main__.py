@@ -2,6 +2,12 @@
 
 Each event is reported by one to four people, in words or by a tap, up to 3 s apart. Some numbers are misheard, and
 corrected once the hub has repeated them. When its level, lives or shurikens are wrong, a player puts them right.
+
+Players who can set every figure nearly always end right, so the referee is judged by how often they had to. Face down
+that is far more often, since one card in the wrong place costs a life. The words go in as text, so no voices overlap.
+
+The referee was built against seeds below 1,300, so measure on others. The manual's runs with 10% misheard are
+`--games 500 --misheard 0.1`, with `--first 900000` face up and `--first 1000000 --face-down`.
 """
 
 import sys

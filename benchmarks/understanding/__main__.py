@@ -1,6 +1,18 @@
 """Measures how well the hub understands model-written sayings: as text, aloud in a room, and how soon.
 
 The spoken part takes its rooms and crowds from the folder that the models were trained from.
+
+Models that had seen no phrase or training sentence wrote and labelled 1,640 sayings. One half, `--tuning`, served to
+set the bars and to choose among readers. The other half is scored without the 152 that the training has word for word,
+so the commonest wordings are missing. That leaves 287 for the hub, 198 of ordinary talk and 183 traps.
+
+Piper's `cori` and Flite's `awb` and `kal16` say them in the test split's bathroom and lecture room, with a crowd 20 dB
+below. No training or tuning had those voices or rooms, though one training voice is made in the same way as `kal16`.
+The errors were once counted by kind, unread, and three faults were found by playing other sentences in these voices.
+Nearly all the spoken traps that spend something are a number, a pause and more words: by then the card has landed.
+
+The live part asks a real hub questions in the virtual room, and times the first sound of eSpeak NG's answer. It and the
+spoken part need the `flite` program, which `scripts/test` does not install.
 """
 
 import tempfile
