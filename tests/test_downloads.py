@@ -1,15 +1,14 @@
 import errno
-import hashlib
 import random
-import socket
+import re
 import subprocess
 import sys
-import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
-import pooch
 import pytest
 
+from tests.support.hub import until
 from tests.support.mirror import serving
 from voicemind import downloads
 from voicemind.errors import Problem
@@ -34,8 +33,15 @@ def file(tmp_path):
     return tmp_path / "model.zip"
 
 
-def ignore(_text):
-    pass
+@pytest.fixture
+def model(mirror, remote, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", mirror.url)
+    monkeypatch.setattr(downloads, "PAUSES", (0, 0))
+    return downloads.Download("voice", "model", "", len(CONTENT), "", {"model.zip": remote.sha256})
+
+
+def fetch(remote, file):
+    return downloads.fetch(*remote, file, lambda: None)
 
 
 def folder_with_a_file(work):
@@ -44,34 +50,65 @@ def folder_with_a_file(work):
     return work / "made"
 
 
-def test_a_download_shows_a_progress_bar(remote, file, capsys):
-    downloads.fetch(*remote, file, ignore)
-    assert file.read_bytes() == CONTENT
-    assert "100%|" in capsys.readouterr().err
+@pytest.mark.parametrize("terminal", [False, True])
+def test_a_download_shows_a_bar_on_a_terminal_and_else_one_line(model, tmp_path, capsys, monkeypatch, terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    assert (model.obtain(tmp_path) / "model.zip").read_bytes() == CONTENT
+    shown = capsys.readouterr().err
+    assert ("%|" in shown and "\n" not in shown) if terminal else shown == "Downloading model (1 MB).\n"
 
 
-def test_a_dropped_connection_is_named_and_the_next_try_starts_afresh(mirror, remote, file):
+def test_a_line_that_keeps_breaking_gets_there_with_no_byte_sent_twice(mirror, model, tmp_path):
     mirror.drops_after = 128 * KIB
-    with pytest.raises(Problem, match=r"127\.0\.0\.1 broke off\. Check the connection and try again"):
-        downloads.fetch(*remote, file, ignore)
-    assert list(file.parent.iterdir()) == []
+    assert (model.obtain(tmp_path) / "model.zip").read_bytes() == CONTENT
+    assert mirror.starts == [*range(0, len(CONTENT), 128 * KIB)]
+
+
+DOWNLOADER = """
+import pathlib, sys
+from voicemind.downloads import Download
+Download("voice", "model", "", 1, "", {"model.zip": sys.argv[2]}).obtain(pathlib.Path(sys.argv[1]))
+"""
+
+
+def test_a_download_that_is_killed_goes_on_from_where_it_was_and_leaves_no_orphan(mirror, remote, model, tmp_path):
+    mirror.stalls_after = 256 * KIB
+    with subprocess.Popen([sys.executable, "-c", DOWNLOADER, tmp_path, remote.sha256]) as process:
+        until(lambda: any(part.stat().st_size == 256 * KIB for part in tmp_path.rglob("*.zip")), "the first part")
+        process.kill()
+    assert not (tmp_path / "model").exists()
+    mirror.stalls_after = None
+    assert (model.obtain(tmp_path) / "model.zip").read_bytes() == CONTENT
+    assert mirror.starts == [0, 256 * KIB]
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".lock"] == ["model.zip"]
+
+
+def test_a_site_that_cannot_resume_and_always_breaks_is_given_up(mirror, model, tmp_path):
+    mirror.resumes, mirror.drops_after = False, 128 * KIB
+    with pytest.raises(Problem, match=r"Cannot download model: 127\.0\.0\.1 cannot be reached\. Check the conn"):
+        model.obtain(tmp_path)
     mirror.drops_after = None
-    downloads.fetch(*remote, file, ignore)
-    assert file.read_bytes() == CONTENT
+    assert (model.obtain(tmp_path) / "model.zip").read_bytes() == CONTENT
+
+
+def test_a_sign_in_page_is_named_and_does_not_cost_what_has_come(mirror, remote, file):
+    file.write_bytes(CONTENT[:KIB])
+    mirror.offer("model.zip", b"<html>Sign in</html>")
+    mirror.resumes, mirror.content_type = False, "text/html; charset=utf-8"
+    assert "sign-in page" in fetch(remote, file)
+    assert file.read_bytes() == CONTENT[:KIB]
 
 
 @pytest.mark.parametrize("earlier", [b"rubbish", bytes(len(CONTENT)), CONTENT + b"more"], ids=["short", "full", "long"])
 def test_a_damaged_earlier_part_is_thrown_away(remote, file, earlier):
     file.write_bytes(earlier)
-    downloads.fetch(*remote, file, ignore)
-    assert file.read_bytes() == CONTENT
+    assert (fetch(remote, file), file.read_bytes()) == (None, CONTENT)
 
 
-@pytest.mark.parametrize("sent", [b"", b"<html>Sign in</html>", CONTENT[::-1], CONTENT * 3], ids=len)
+@pytest.mark.parametrize("sent", [b"", CONTENT[::-1], CONTENT * 3], ids=len)
 def test_a_file_with_the_wrong_checksum_is_not_kept(mirror, remote, file, sent):
     mirror.offer("model.zip", sent)
-    with pytest.raises(Problem, match="its checksum is wrong"):
-        downloads.fetch(*remote, file, ignore)
+    assert "wrong checksum" in fetch(remote, file)
     assert list(file.parent.iterdir()) == []
 
 
@@ -83,38 +120,30 @@ def test_a_file_with_the_wrong_checksum_is_not_kept(mirror, remote, file, sent):
         ("http://ana:hunter2한@", "cannot be reached"),
     ],
 )
-def test_an_error_names_the_host_but_not_its_password(mirror, file, monkeypatch, caplog, start, cause):
-    monkeypatch.setattr(pooch.get_logger(), "handlers", [caplog.handler])
-    with pytest.raises(Problem, match=rf"model.zip: 127\.0\.0\.1 {cause}") as raised:
-        downloads.fetch(mirror.url.replace("http://", start) + "/gone.zip", "0" * 64, file, ignore)
+def test_an_error_names_the_host_but_not_its_password(mirror, model, tmp_path, monkeypatch, caplog, start, cause):
+    monkeypatch.setenv("HF_ENDPOINT", mirror.url.replace("http://", start) + "/gone")
+    with pytest.raises(Problem, match=rf"model: 127\.0\.0\.1 {cause}") as raised:
+        model.obtain(tmp_path)
     assert "hunter2" not in "".join(traceback.format_exception(raised.value, limit=0)) + caplog.text
-    assert not file.exists()
 
 
-def test_a_silent_server_is_given_up(mirror, remote, file):
+def test_a_silent_server_is_given_up_after_one_try(mirror, remote, file, monkeypatch):
     mirror.answers.clear()
-    with pytest.raises(Problem, match=r"did not answer within 0\.1 seconds"):
-        downloads.fetch(*remote, file, ignore, patience=0.1)
+    monkeypatch.setattr(downloads, "PATIENCE", 0.1)
+    assert "cannot be reached" in fetch(remote, file)
+    assert len(mirror.requests) <= 1
 
 
-def test_a_name_look_up_that_hangs_is_given_up(remote, file, monkeypatch):
-    over = threading.Event()
-
-    def hang(*_, **__):
-        over.wait()
-        raise socket.gaierror
-
-    monkeypatch.setattr(socket, "getaddrinfo", hang)
-    try:
-        with pytest.raises(Problem, match="did not answer"):
-            downloads.fetch(*remote, file, ignore, patience=0.3)
-    finally:
-        over.set()
+@pytest.mark.parametrize("kind", ["whisper", "encoder", "voice"])
+def test_every_download_is_pinned_to_a_revision_and_every_file_to_a_checksum(kind):
+    for download in downloads.catalogue(kind).values():
+        assert re.search("/resolve/[0-9a-f]{40}/", download.source)
+        assert {len(sha256) for sha256 in download.files.values()} == {64}
 
 
 def test_a_folder_that_is_there_is_not_built_again(tmp_path):
     (tmp_path / "model").mkdir()
-    assert downloads.install(tmp_path / "model", pytest.fail, ignore) == tmp_path / "model"
+    assert downloads.install(tmp_path / "model", pytest.fail) == tmp_path / "model"
 
 
 def test_a_full_disk_is_named_and_leaves_no_half_of_a_model(tmp_path):
@@ -123,9 +152,9 @@ def test_a_full_disk_is_named_and_leaves_no_half_of_a_model(tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with pytest.raises(Problem, match=r"No space left on device\. Make room"):
-        downloads.install(tmp_path / "model", fill_the_disk, ignore)
+        downloads.install(tmp_path / "model", fill_the_disk)
     assert not (tmp_path / "model").exists()
-    assert (downloads.install(tmp_path / "model", folder_with_a_file, ignore) / "weights").read_text() == "whole"
+    assert (downloads.install(tmp_path / "model", folder_with_a_file) / "weights").read_text() == "whole"
     assert not (tmp_path / ".partial" / "model").exists()
 
 
@@ -140,7 +169,7 @@ def build(work):
     sys.stdin.readline()
     return work / "made"
 
-downloads.install(pathlib.Path(sys.argv[1]), build, print)
+downloads.install(pathlib.Path(sys.argv[1]), build)
 """
 
 
@@ -154,55 +183,28 @@ def other_process(tmp_path):
 
 
 def test_a_second_process_waits_for_the_first_and_uses_its_work(tmp_path, other_process):
-    reports = []
-
-    def let_it_finish(text):
-        reports.append(text)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(downloads.install, tmp_path / "model", pytest.fail)
         other_process.stdin.close()
-
-    assert (downloads.install(tmp_path / "model", pytest.fail, let_it_finish) / "weights").read_text() == "theirs"
-    assert reports == ["Waiting for another voicemind that is working on model."]
+        assert (waiting.result() / "weights").read_text() == "theirs"
 
 
 def test_a_process_killed_half_way_blocks_nobody(tmp_path, other_process):
     other_process.kill()
     other_process.wait()
     assert not (tmp_path / "model").exists()
-    assert (downloads.install(tmp_path / "model", folder_with_a_file, ignore) / "weights").read_text() == "whole"
+    assert (downloads.install(tmp_path / "model", folder_with_a_file) / "weights").read_text() == "whole"
 
 
 def test_removing_takes_the_folder_and_any_unfinished_download(tmp_path):
-    downloads.install(tmp_path / "model", folder_with_a_file, ignore)
+    downloads.install(tmp_path / "model", folder_with_a_file)
     (tmp_path / ".partial" / "model" / "half").mkdir(parents=True)
-    assert downloads.uninstall(tmp_path / "model", ignore)
+    downloads.uninstall(tmp_path / "model")
     assert [path for path in tmp_path.rglob("*") if path.suffix != ".lock"] == [tmp_path / ".partial"]
-    assert not downloads.uninstall(tmp_path / "model", ignore)
 
 
 def test_removing_a_link_leaves_what_it_points_to(tmp_path):
     (tmp_path / "model").symlink_to(folder_with_a_file(tmp_path))
-    assert downloads.uninstall(tmp_path / "model", ignore)
+    downloads.uninstall(tmp_path / "model")
     assert not (tmp_path / "model").is_symlink()
     assert (tmp_path / "made" / "weights").exists()
-
-
-def test_a_damaged_file_from_hugging_face_is_not_kept(tmp_path, monkeypatch):
-    def download(_repo, name, local_dir, **_):
-        (local_dir / name).write_bytes(b"weights")
-        return local_dir / name
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    files = {"good": hashlib.sha256(b"weights").hexdigest(), "bad": hashlib.sha256(b"others").hexdigest()}
-    with pytest.raises(Problem, match="bad of some/model arrived damaged"):
-        downloads.from_hugging_face("some/model", "main", files, tmp_path)
-    assert list(tmp_path.iterdir()) == [tmp_path / "good"]
-
-
-def test_a_hugging_face_that_never_answers_is_given_up(monkeypatch):
-    over = threading.Event()
-    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", lambda *_, **__: over.wait())
-    try:
-        with pytest.raises(Problem, match="Cannot download some/model from Hugging Face"):
-            downloads.reach_hugging_face("some/model", "main", "config.json", patience=0.1)
-    finally:
-        over.set()

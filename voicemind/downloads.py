@@ -59,7 +59,8 @@ class Download(Struct, frozen=True):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 if name.endswith(".zip") and (models / name).is_file():  # It was brought to a machine with no network.
                     shutil.copyfile(models / name, folder / name)
-                fetch(f"{site.rstrip('/')}/{self.source}{name}", sha256, folder / name, show_progress)
+                if trouble := fetch(f"{site.rstrip('/')}/{self.source}{name}", sha256, folder / name, show_progress):
+                    raise Problem(f"Cannot download {self.name}: {trouble}, and try again. What has come is kept.")
         return folder
 
 
@@ -99,20 +100,21 @@ def _work_folder(target: Path) -> Iterator[Path]:
         raise Problem(f"Cannot change {target}: {error.strerror or error}. {cure}") from error
 
 
-def fetch(url: str, sha256: str, file: Path, on_progress: Callable[[], None]) -> None:
-    """Complete the file, and check it. A line that breaks is tried again for as long as it gives something."""
+def fetch(url: str, sha256: str, file: Path, on_progress: Callable[[], None]) -> str | None:
+    """Complete and check the file, or return why not. A line that breaks is tried for as long as it gives anything."""
     pauses: Iterator[float] = iter(())  # A machine that is offline learns so at once.
     while not _is_whole(file, sha256):
         had = _size(file)
         if trouble := _append(url, file, on_progress):
             pauses = iter(PAUSES) if _size(file) > had else pauses
             if (pause := next(pauses, None)) is None:
-                raise Problem(f"Cannot download {file.name}: {trouble}. It goes on from here at the next try.")
+                return trouble
             time.sleep(pause)
         elif not _is_whole(file, sha256):
             file.unlink(missing_ok=True)
             if not had:  # Or else the fault may have been in the earlier part.
-                raise Problem(f"{file.name} arrived damaged: its checksum is wrong. Try again, or on another network.")
+                return f"{file.name} came with the wrong checksum. Check the network"
+    return None
 
 
 def _append(url: str, file: Path, on_progress: Callable[[], None]) -> str | None:
@@ -126,7 +128,7 @@ def _append(url: str, file: Path, on_progress: Callable[[], None]) -> str | None
             if response.status_code == 416:  # There is no rest.
                 return None
             if not response.ok:
-                return f"{host} answered with error {response.status_code}"
+                return f"{host} answered with error {response.status_code}. Check the network"
             if "html" in response.headers.get("Content-Type", ""):
                 return "a web page came in its place. If this network has a sign-in page, sign in"
             with file.open("ab" if response.status_code == 206 else "wb") as stream:

@@ -1,7 +1,8 @@
 """Measures whether the hub hears itself, and whether it hears a player who speaks over it, in simulated rooms.
 
-Each room is run with WebRTC's canceller (AEC3) and with the hub's own, through the real utterance
-cutter and Whisper. The players are espeak-ng voices, or real ones if a corpus is given.
+Each room is run through the hub's echo filter, the real utterance cutter and Whisper. The filter was tuned in these
+rooms, so real ones may be harder.
+ The players are espeak-ng voices, or real ones if a corpus is given.
 """
 
 import time
@@ -24,11 +25,11 @@ from voicemind.audio.sound import HEARING_RATE as RATE
 from voicemind.audio.sound import SPEAKING_RATE, Samples
 from voicemind.cli import options
 from voicemind.commands import Intent, Verb
-from voicemind.hearing.choice import open_recognizer
+from voicemind.hearing.choice import Choice
 from voicemind.hearing.listener import listen_to
 from voicemind.hearing.recognizer import Recognizer
 from voicemind.language.phrases import Phrasebook
-from voicemind.speaking.voices.choice import open_voice, recite
+from voicemind.speaking.voices.choice import Voice
 
 ROOMS = {
     "Living room": Acoustics(),
@@ -85,15 +86,15 @@ def score(sound: Samples, wanted: Sequence[Intent], recognizer: Recognizer) -> s
 @click.option("--corpus", type=click.Path(exists=True, file_okay=False, path_type=Path), help="As for hearing.")
 @click.option("--calls", "count", default=30, show_default=True)
 @click.option("--starts", default=2, show_default=True, help="Runs of ten lines, each with a new filter.")
+@click.option("--webrtc", is_flag=True, help="Run WebRTC's canceller too.")
 @options.voice
 @options.models
-def main(corpus: Path | None, count: int, starts: int, voice: str | None, models: Path) -> None:
+def main(corpus: Path | None, count: int, starts: int, webrtc: bool, voice: str | None, models: Path) -> None:
     english = languages.load()
-    recognizer = open_recognizer("whisper", Phrasebook(english), models=models, data=None, model=None, report=print)
-    with closing(open_voice(voice, english, models, print)) as speaking:
+    recognizer = Choice(Phrasebook(english), models, "whisper").open()
+    with closing(Voice(voice, english, models, print)) as speaking:
         commands, talk = (
-            [soxr.resample(recite(speaking, english, text), SPEAKING_RATE, RATE) for text in texts]
-            for texts in (COMMANDS, TALK)
+            [soxr.resample(speaking.recite(text), SPEAKING_RATE, RATE) for text in texts] for texts in (COMMANDS, TALK)
         )
     sounds, wanted = zip(*calls(corpus, count), strict=True)
     hub = in_turns([talk[turn % len(talk)] for turn in range(count + 1)], 0.2)
@@ -104,7 +105,7 @@ def main(corpus: Path | None, count: int, starts: int, voice: str | None, models
         if room is ROOMS["Living room"]:
             alone = microphone(hub, players, replace(room, echo=None))
             print(f"| {name}, hub silent | | | | {score(alone, wanted, recognizer)} | |", flush=True)
-        for label in FILTERS:
+        for label in FILTERS if webrtc else ["voicemind"]:
             own = []
             for seed in range(starts):
                 far = scene(0.5, *(part for line in commands[seed:] + commands[:seed] for part in (line, 1.2)), 2.0)

@@ -19,7 +19,7 @@ from tests.support.room import VirtualRoom
 from voicemind import language
 from voicemind.audio.files import read
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.hearing.choice import open_recognizer
+from voicemind.hearing.choice import Choice
 from voicemind.hearing.listener import listen_to
 from voicemind.language.phrases import Phrasebook
 
@@ -57,7 +57,7 @@ def live(recognizer: str, models: Path, calls: Sequence[Clip], idle: float) -> d
 def hour(recognizer: str, models: Path, calls: Sequence[Clip]) -> dict[str, str]:
     """Measure memory over an hour of a quiet room with a call each minute, fed as fast as it can be heard."""
     phrasebook = Phrasebook(language.load("en"))
-    ear = open_recognizer(recognizer, phrasebook, models=models, data=None, model=None, report=print)
+    ear = Choice(phrasebook, models, recognizer).open()
     sounds = [_sound(call) for call in calls[:10]]
     second = _hiss(1)
     blocks = (block for minute in range(60) for block in (sounds[minute % len(sounds)], *[second] * 58))

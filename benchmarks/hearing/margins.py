@@ -14,14 +14,15 @@ import soxr
 from tests.support import korean
 from tests.support.speech import CLEAR, MODELS, clearly
 from voicemind import language
-from voicemind.audio.blocks import resampler
+from voicemind.audio.resampling import resampler
 from voicemind.audio.sound import HEARING_RATE, Samples
-from voicemind.cli.hear.answers import comprehension
-from voicemind.hearing.choice import open_recognizer
+from voicemind.hearing.choice import Choice
+from voicemind.hearing.comprehension import Comprehension
 from voicemind.hearing.context import ANY_MOMENT, Context
 from voicemind.hearing.detector import FRAME
 from voicemind.hearing.listener import listen_to
 from voicemind.language.phrases import Phrasebook
+from voicemind.language.understanding.model import load_reader
 from voicemind.table.questions import Subject
 from voicemind.table.view import Phase
 
@@ -52,8 +53,9 @@ def main(tries: int, only: str | None) -> None:
     for name, model, phrasebook, phrases, say in suites:
         if only not in (None, phrasebook.language.code):
             continue
-        recognizer = open_recognizer(name, phrasebook, models=MODELS, data=None, model=model, report=print)
-        words = comprehension(phrasebook, MODELS)
+        recognizer = Choice(phrasebook, MODELS, name, model).open()
+        reader = load_reader(phrasebook.language, MODELS)
+        words = Comprehension(phrasebook, lambda _may_wait, reader=reader: reader)
         for phrase in phrases:
             meant, moment = next(
                 (meant, one)

@@ -22,8 +22,7 @@ from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Block, Samples
 from voicemind.lines import Cue, Line, Manner
 from voicemind.speaking.cues import compose
 from voicemind.speaking.speaker import Speaker
-from voicemind.speaking.voices import piper
-from voicemind.speaking.voices.choice import open_voice, recite
+from voicemind.speaking.voices.choice import Voice
 
 ENGLISH = language.load("en")
 AUDIBLE = 0.02
@@ -75,10 +74,8 @@ def lay(speaker: Speaker, tap: Tap, card: int) -> tuple[float, float, float]:
 
 
 def measure(name: str, cards: list[int]) -> None:
-    if name in piper.VOICES:
-        piper.VOICES[name].obtain(MODELS)
+    voice = Voice(name, ENGLISH, MODELS, print)
     began = time.monotonic()
-    voice = open_voice(None if name == "system" else name, ENGLISH, MODELS, print)
     with closing(Speaker(voice, ENGLISH, 1.0, print)) as speaker:
         speaker.wait_prepared(600)
         ready = time.monotonic() - began
@@ -93,7 +90,7 @@ def measure(name: str, cards: list[int]) -> None:
         on_demand = []
         for card in cards:
             began = time.monotonic()
-            recite(voice, ENGLISH, str(card))
+            voice.recite(str(card))
             on_demand.append(time.monotonic() - began)
     cells = [f"{np.median(column) * 1000:.0f} ({max(column) * 1000:.0f})" for column in (*delays.T, on_demand)]
     print(f"| {name} | {' | '.join(cells)} | {ready:.1f} s | {memory / 1e6:.0f} MB |")
@@ -101,7 +98,7 @@ def measure(name: str, cards: list[int]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("voices", nargs="*", default=["system", "piper-ljspeech"])
+    parser.add_argument("voices", nargs="*", default=["system", "piper-john"])
     parser.add_argument("--cards", type=int, default=50)
     arguments = parser.parse_args()
     print("Milliseconds from the card, median (worst). Targets: the tick within 50, the number within 150.\n")

@@ -1,12 +1,11 @@
-"""Measures whether the hub's teens and tens can be confused: python -m benchmarks.speaking.clarity [VOICE]...
+"""Measures how clearly a voice calls the hundred cards: python -m benchmarks.speaking.clarity [VOICE]...
 
-Plain whisper-base stands in for a player: no prompt, no phrases. It hears 13 to 19 and 30 to 90 with reverberation and
-pink noise, as bare words and as the hub says them. The hub's own recogniser has no part in it.
+Plain whisper-base.en stands in for a player: no prompt, no phrases, and none of the hub's own ear. A card counts if it
+is the first number that Whisper writes down. Each is heard clean, and then with reverberation and pink noise.
 """
 
 import argparse
 import re
-from collections import Counter
 from contextlib import closing
 
 import numpy as np
@@ -15,20 +14,19 @@ import soxr
 from tests.support.speech import MODELS
 from voicemind import language
 from voicemind.audio.sound import HEARING_RATE, SPEAKING_RATE, Samples
+from voicemind.commands import are_twins
 from voicemind.hearing import models
 from voicemind.hearing.whisper.model import WhisperModel
-from voicemind.speaking.voices import piper
-from voicemind.speaking.voices.choice import open_voice, recite
+from voicemind.rules import CARDS
+from voicemind.speaking.voices.choice import Voice
 
 ENGLISH = language.load("en")
-PAIRS = {teen: teen % 10 * 10 for teen in range(13, 20)}
-TWINS = PAIRS | {ten: teen for teen, ten in PAIRS.items()}
-_NUMBERS = {ENGLISH.spell(number): number for number in range(101)}
+_NUMBERS = {ENGLISH.spell(number).replace("-", " "): number for number in range(101)}
 
 
 class Ear:
     def __init__(self) -> None:
-        self._model = WhisperModel(models.WHISPERS["whisper-base"].obtain(MODELS), "en")
+        self._model = WhisperModel(models.WHISPERS["whisper-base.en"].obtain(MODELS), "en")
 
     def hear(self, sound: Samples) -> str:
         sound = np.pad(soxr.resample(sound, SPEAKING_RATE, HEARING_RATE), (HEARING_RATE // 5, 0))
@@ -38,22 +36,10 @@ class Ear:
 
 
 def first_number(text: str) -> int | None:
-    words = re.findall(r"\d+|[a-z]+(?:-[a-z]+)?", text.lower())
-    return next(
-        (int(word) if word.isdigit() else _NUMBERS[word] for word in words if word.isdigit() or word in _NUMBERS), None
-    )
-
-
-def understood(text: str) -> int | None:
-    """Return the card as heard by a player who knows that "one three" marks a teen, and "exactly" a ten."""
-    number = first_number(text)
-    if number not in TWINS:
-        return number
-    teen = min(number, TWINS[number])
-    rest = re.sub(r"^\W*\w+", "", text.lower())
-    if "exact" in rest:
-        return PAIRS[teen]
-    return teen if re.search(r"\b(1\d?|one)\b", rest) and first_number(rest) != number else number
+    """Return the first number in digits or words. "1818" is how Whisper may write the hub's "eighteen, one eight"."""
+    text = re.sub(r"\b(1[3-9])\1\b", r"\1", text.lower().replace("-", " "))
+    found = re.search(rf"\d+|\b(?:{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b", text)
+    return None if found is None else int(found[0]) if found[0].isdigit() else _NUMBERS[found[0]]
 
 
 def in_a_kitchen(sound: Samples, seed: int, decibels: float = 5) -> Samples:
@@ -73,22 +59,17 @@ def in_a_kitchen(sound: Samples, seed: int, decibels: float = 5) -> Samples:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("voices", nargs="*", default=["system", "piper-ljspeech"])
-    parser.add_argument("--rooms", type=int, default=5)
-    arguments = parser.parse_args()
-    ear = Ear()
-    print("| Voice | Said | Right | Taken for its twin | Anything else |\n|---|---|---|---|---|")
-    for name in arguments.voices:
-        if name in piper.VOICES:
-            piper.VOICES[name].obtain(MODELS)
-        with closing(open_voice(None if name == "system" else name, ENGLISH, MODELS, print)) as voice:
-            for way, word, read in (("bare", ENGLISH.spell, first_number), ("by the hub", str, understood)):
-                counts: Counter[str] = Counter()
-                for card, twin in TWINS.items():
-                    for room in range(arguments.rooms):
-                        heard = read(ear.hear(in_a_kitchen(recite(voice, ENGLISH, word(card)), card * 100 + room)))
-                        counts["right" if heard == card else "twin" if heard == twin else "other"] += 1
-                print(f"| {name} | {way} | {counts['right']} | {counts['twin']} | {counts['other']} |", flush=True)
+    parser.add_argument("voices", nargs="*", default=["system", "piper-john"])
+    voices, ear = parser.parse_args().voices, Ear()
+    print("| Voice | Room | Right, of 100 | A teen for its ten, or the reverse | Missed |\n|---|---|---|---|---|")
+    for name in voices:
+        with closing(Voice(name, ENGLISH, MODELS, print)) as voice:
+            clean = {card: voice.recite(str(card)) for card in CARDS}
+        for room, sounds in ("clean", clean), ("kitchen", {card: in_a_kitchen(clean[card], card) for card in CARDS}):
+            texts = {card: ear.hear(sound) for card, sound in sounds.items()}
+            missed = {card: text for card, text in texts.items() if first_number(text) != card}
+            twins = sum(are_twins(card, first_number(text) or 0) for card, text in missed.items())
+            print(f"| {name} | {room} | {100 - len(missed)} | {twins} | {missed} |", flush=True)
 
 
 if __name__ == "__main__":

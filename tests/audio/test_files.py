@@ -1,5 +1,7 @@
+import io
 import tracemalloc
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -66,22 +68,61 @@ def test_so_is_an_rf64_file(tmp_path):
     assert_is_the_tone(heard(tmp_path / "a.wav"), 0.5)
 
 
-@pytest.mark.parametrize("name", ["my call.m4a", "my call.wav", "my call.mp3", "my call.raw", "my call"])
+class Pipe(io.BytesIO):
+    def seekable(self):
+        return False
+
+
+def encoded(sound, rate, container, codec, *, piped=False, layout="mono"):
+    file = Pipe() if piped else io.BytesIO()
+    with av.open(file, "w", container) as output:
+        stream = output.add_stream(codec, rate, layout=layout)
+        if codec == "libmp3lame":
+            stream.options = {"abr": "1", "b": "96k"}
+        frame = av.AudioFrame.from_ndarray(sound[None].astype(np.float32), "flt", "mono")
+        frame.sample_rate, frame.pts = rate, 0
+        output.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("name", ["my call.m4a", "concat:my call.wav", "my call.raw", "my call"])
 @pytest.mark.parametrize(
-    ("start", "kind"),
-    [
-        (b"\0\0\0\x1cftypM4A ", "an MP4 file (M4A"),
-        (b"\x1aE\xdf\xa3\x9fB\x86\x81", "a WebM"),
-        (b"\xff\xf1`@A?\xfc", "an AAC file"),
-        (b"#!AMR\n", "an AMR file"),
-    ],
+    ("container", "codec", "piped"),
+    [("ipod", "aac", False), ("webm", "libopus", True), ("adts", "aac", True), ("flac", "flac", True)],
 )
-def test_a_phones_or_browsers_format_is_named_by_its_content_with_a_way_to_convert_it(tmp_path, name, start, kind):
-    (tmp_path / name).write_bytes(start + bytes(500))
-    with pytest.raises(Problem) as raised:
-        heard(tmp_path / name)
-    assert f"{name} is {kind}" in str(raised.value)
-    assert str(raised.value).endswith(f'ffmpeg -i "{tmp_path / name}" "{tmp_path / "my call-converted.wav"}"')
+def test_what_phones_browsers_and_pipes_write_is_read_whatever_it_is_called(tmp_path, name, container, codec, piped):
+    (tmp_path / name).write_bytes(encoded(tone(48000), 48000, container, codec, piped=piped))
+    assert_is_the_tone(heard(tmp_path / name), 0.5)
+
+
+def test_a_vbr_mp3_with_no_xing_header_is_heard_to_its_end(tmp_path):
+    loud_then_plain = np.concatenate(
+        [np.random.default_rng(0).uniform(-0.5, 0.5, 44100), np.zeros(441000), tone(44100)]
+    )
+    content = encoded(loud_then_plain, 44100, "mp3", "libmp3lame", piped=True)
+    assert b"Xing" not in content
+    (tmp_path / "a.mp3").write_bytes(content)
+    sound = heard(tmp_path / "a.mp3")
+    assert len(sound) == pytest.approx(12 * 16000, rel=0.01)
+    assert_is_the_tone(sound[-16000:], 0.5)
+
+
+@pytest.mark.parametrize("kind", ["mp3", "ogg"])
+@pytest.mark.parametrize(("rate", "channels"), [(44100, 1), (22050, 2)])
+def test_files_that_were_joined_are_heard_whole(tmp_path, kind, rate, channels):
+    soundfile.write(tmp_path / f"a.{kind}", np.zeros(44100), 44100)
+    soundfile.write(tmp_path / f"b.{kind}", np.tile(tone(rate)[:, None], channels), rate)
+    (tmp_path / "both").write_bytes(b"".join((tmp_path / f"{part}.{kind}").read_bytes() for part in "ab"))
+    sound = heard(tmp_path / "both")
+    assert len(sound) == pytest.approx(32000, rel=0.1)
+    assert_is_the_tone(sound[-16000:], 0.5)
+
+
+def test_a_playlist_opens_no_other_file(tmp_path):
+    soundfile.write(tmp_path / "a.wav", tone(16000), 16000)
+    (tmp_path / "list").write_text("ffconcat version 1.0\nfile a.wav\n")
+    with pytest.raises(Problem, match="no sound"):
+        heard(tmp_path / "list")
 
 
 def test_samples_that_are_not_numbers_are_silence(tmp_path):
@@ -97,7 +138,7 @@ def test_samples_that_are_not_numbers_are_silence(tmp_path):
         (lambda path: None, "cannot be opened"),
         (lambda path: path.mkdir(), "cannot be opened"),
         (lambda path: path.touch(), "is empty"),
-        (lambda path: path.write_text("not a sound " * 50), "is damaged"),
+        (lambda path: path.write_text("not a sound " * 50), "is empty or damaged"),
         (lambda path: soundfile.write(path, np.zeros(0), 16000), "holds no sound"),
     ],
 )
@@ -122,5 +163,5 @@ def test_a_long_file_streams(tmp_path):
 @pytest.mark.parametrize("rate", [1, 2_000_000_000])
 def test_an_absurd_sample_rate_is_refused(tmp_path, rate):
     soundfile.write(tmp_path / "odd.wav", tone(16000), rate, "PCM_U8")
-    with pytest.raises(Problem, match=r"samples a second.*Record it again"):
+    with pytest.raises(Problem, match="Record it again"):
         heard(tmp_path / "odd.wav")

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from voicemind.audio.blocks import resampler
-from voicemind.audio.resampling import resample
+from voicemind.audio.resampling import resample, resampler
 
 RATES = [(8_000, 16_000), (24_000, 16_000), (44_100, 16_000), (192_000, 16_000), (24_000, 22_050), (24_000, 44_100)]
 

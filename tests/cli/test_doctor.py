@@ -1,17 +1,11 @@
 import socket
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from tests.support.speech import scene
-from voicemind import language
 from voicemind.cli.doctor import findings
-from voicemind.cli.doctor.sound_checks import HearingSetup, check_phrases
 from voicemind.commands import Heard, Intent, Verb
-from voicemind.errors import Problem
-from voicemind.hearing.recognizer import Reading
-from voicemind.language.phrases import Phrasebook
 
 
 @pytest.mark.parametrize(
@@ -54,24 +48,3 @@ def test_a_busy_port_is_named():
         finding = findings.network("127.0.0.1", taken.getsockname()[1], None)
     assert finding.mark == "FAIL"
     assert "is in use" in finding.text
-
-
-@pytest.mark.parametrize(
-    ("vosk", "whisper", "remembered", "marks"),
-    [
-        (Verb.START, None, [], ["ok"]),
-        (Verb.YES, Verb.START, ["whisper"], ["note", "ok"]),
-        (Verb.YES, Verb.YES, [], ["note", "FAIL"]),
-        (Verb.YES, None, [], ["note", "FAIL"]),
-    ],
-)
-def test_the_other_recogniser_is_tried_after_a_miss_and_kept_only_if_better(vosk, whisper, remembered, marks):
-    def open_(name):
-        if not (verb := {"vosk": vosk, "whisper": whisper}[name]):
-            raise Problem("It cannot be had.")
-        return SimpleNamespace(name=name, recognize=lambda speech, context: Reading((Intent(verb),)))
-
-    kept = []
-    setup = HearingSetup(Phrasebook(language.load()), open_, kept.append)
-    found = list(check_phrases({"start game": scene(0.5, "start game", 1.0)}, open_("vosk"), setup))
-    assert ([finding.mark for finding in found], kept) == (marks, remembered)

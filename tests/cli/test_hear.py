@@ -42,7 +42,7 @@ class Always42:
 @pytest.fixture(autouse=True)
 def recognizer(monkeypatch):
     stand_in = Always42()
-    monkeypatch.setattr("voicemind.hearing.choice.open_recognizer", stand_in.open)
+    monkeypatch.setattr("voicemind.hearing.choice.Choice.open", stand_in.open)
     return stand_in
 
 
@@ -108,18 +108,18 @@ def test_a_file_is_heard_in_its_context_without_the_keys_that_do_not_fit(recogni
         ('{"text": "42"}'.encode("utf-16"), "in UTF-8"),
         ({"phase": "playing"}, "neither"),
         ({"file": "call.wav", "text": "42"}, "both"),
-        ({"text": 42}, '"text" cannot be 42. Give a sentence'),
-        ({"text": "42", "phase": "play"}, '"phase" cannot be "play". Give one of lobby, focus, playing'),
+        ({"text": 42}, '"text" is wrong. Give a sentence'),
+        ({"text": "42", "phase": "play"}, '"phase" is wrong. Give one of lobby, focus, playing'),
         ({"text": "42", "phase": "asking", "question": "star"}, "Give one of shuriken"),
-        ({"text": "42", "phase": "playing", "top": 101}, '"top" cannot be 101. Give a whole number from 0 to 100'),
+        ({"text": "42", "phase": "playing", "top": 101}, '"top" is wrong. Give a whole number from 0 to 100'),
         ({"text": "42", "phase": "playing", "top": "12"}, "no quotes"),
-        ({"text": "42", "phase": "playing", "cards_left": -1}, '"cards_left" cannot be -1'),
+        ({"text": "42", "phase": "playing", "cards_left": -1}, '"cards_left" is wrong'),
         ({"text": "42", "real_cards": "yes"}, "true or false"),
         ({"text": "42", "names": "Ana"}, "a list"),
         ({"file": ""}, "the path of a recording"),
         ({"file": "a\0.wav"}, "the path of a recording"),
         ({"file": "missing.wav"}, "missing.wav cannot be opened"),
-        ({"file": __file__}, "is not WAV"),
+        ({"file": __file__}, "is no sound file"),
     ],
 )
 def test_a_bad_line_gets_its_own_error_and_the_rest_still_run(line, complaint):

@@ -2,6 +2,7 @@ import logging
 
 import pytest
 from click.testing import CliRunner
+from msgspec import structs
 
 from tests.hearing.machine import ENGLISH, KOREAN, MEASURED
 from tests.support.hub import until
@@ -9,7 +10,7 @@ from tests.support.korean import MODEL
 from tests.support.mirror import serving, zipped
 from voicemind.cli import models as cli
 from voicemind.errors import Problem
-from voicemind.hearing.models import MIRROR_VARIABLE, VoskDownload
+from voicemind.hearing import models
 
 
 @pytest.fixture
@@ -28,10 +29,10 @@ def mirror(monkeypatch):
             remote = mirror.offer(f"{name}.zip", zipped({f"{name}/am/final.mdl": "weights"}))
             if language.code in mirror.lacks:
                 del mirror.files[f"/{name}.zip"]
-            return VoskDownload(name, 1_000_000, remote.sha256, "")
+            return structs.replace(models.usual("vosk", language), files={f"{name}.zip": remote.sha256})
 
         mirror.lacks = set()
-        monkeypatch.setenv(MIRROR_VARIABLE, mirror.url)
+        monkeypatch.setenv("VOICEMIND_VOSK_MIRROR", mirror.url)
         monkeypatch.setattr(cli, "usual", usual)
         yield mirror
 
@@ -51,15 +52,15 @@ def test_the_list_shows_what_is_here_what_can_be_had_and_the_users_own(run, tmp_
     assert {
         f"{ENGLISH} 41 MB to download Vosk for --language en",
         "whisper-tiny here, 2 MB smaller; misses more",
-        "whisper-small 967 MB to download larger and slower",
-        "piper-john 64 MB to download a voice: an American man",
+        "whisper-small 969 MB to download larger and slower",
+        "piper-john 64 MB to download a voice: an American man; the default",
         "mine here, 1 MB your own, for vosk",
     } <= set(rows(run()))
 
 
-@pytest.mark.parametrize(("code", "default"), [("en", MEASURED), ("ko", KOREAN)])
+@pytest.mark.parametrize(("code", "default"), [("en", [MEASURED, "piper-john"]), ("ko", [KOREAN])])
 def test_the_list_marks_the_languages_default(run, code, default):
-    assert [row.split()[0] for row in rows(run("--language", code)) if row.endswith("; the default")] == [default]
+    assert [row.split()[0] for row in rows(run("--language", code)) if row.endswith("; the default")] == default
 
 
 def test_a_model_is_downloaded_and_removed_by_its_short_name(run, tmp_path, mirror):
@@ -78,7 +79,7 @@ def test_one_failed_download_does_not_stop_the_next(run, tmp_path, mirror, caplo
 
 @pytest.mark.parametrize(
     ("name", "fault"),
-    [("whisper-tin", "Did you mean whisper-tiny?"), ("mine", "mine is your own"), ("..", "There is no model '..'")],
+    [("whisper-tin", "Did you mean 'whisper-tiny'?"), ("mine", "is no model that"), ("..", "is no model that")],
 )
 def test_a_wrong_name_removes_nothing(run, tmp_path, name, fault):
     put(tmp_path, "whisper-tiny/model.bin")
@@ -97,13 +98,13 @@ def test_names_are_needed_by_download_and_remove_alone(run, words):
 @pytest.mark.slow
 def test_preparing_loads_the_model_and_tries_the_voice(run):
     result = run("prepare", "--language", "ko", "--model", MODEL)
-    assert rows(result)[:2] == ["Vosk is here, and loads.", "The voice is here, and speaks."]
+    assert {"The model is here, and loads.", "The voice is here, and speaks."} <= set(rows(result))
     assert result.exit_code == 0
 
 
 @pytest.mark.slow
 def test_a_machine_that_could_not_hear_is_not_called_ready(run, tmp_path):
-    assert "Not ready: the hub would not hear" in str(run("prepare", "--model", tmp_path).exception)
+    assert "Not ready: the hub would not hear" in str(run("prepare", "--language", "ko", "--model", tmp_path).exception)
 
 
 @pytest.mark.slow
@@ -111,8 +112,7 @@ def test_a_downloaded_whisper_is_kept_only_converted_and_then_needs_no_network(r
     assert run("download", "whisper-tiny").exit_code == 0
     assert not list(tmp_path.rglob("*.safetensors"))
     with serving() as network:
-        env = {MIRROR_VARIABLE: network.url, "HF_ENDPOINT": network.url}
+        env = {"VOICEMIND_VOSK_MIRROR": network.url, "HF_ENDPOINT": network.url}
         hub = start_hub("--models", tmp_path, "--mute", quiet=False, env=env)
-        until(lambda: any("Hearing with Whisper (whisper-tiny)" in line for line in hub.warnings), "the model", 120)
-        until(lambda: any("goes on with Whisper (whisper-tiny)" in line for line in hub.warnings), "a failure", 120)
+        until(lambda: any("hub hears with whisper-tiny" in line for line in hub.warnings), "the model", 120)
         assert hub.stop() == 0

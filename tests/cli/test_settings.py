@@ -1,6 +1,5 @@
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 import click
 import pytest
@@ -105,8 +104,7 @@ def test_a_short_or_odd_file_is_read_as_it_was_written(file, content, values):
 )
 @pytest.mark.parametrize("as_utf8", [False, True])
 def test_windows_reads_its_own_code_page_and_utf8(file, monkeypatch, code_page, text, as_utf8):
-    monkeypatch.setattr(reader, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(reader, "locale", SimpleNamespace(getencoding=lambda: code_page))
+    monkeypatch.setattr(reader, "_ANSI", code_page)
     file.write_text(f'a = "{text}"', encoding="utf-8" if as_utf8 else code_page)
     assert reader.read_toml(file) == {"a": text}
 
@@ -168,7 +166,7 @@ def test_paths_start_from_the_file_or_from_home(file, monkeypatch):
         ("deck = true", "deck cannot be true. Write a whole number from 2 up to 6."),
         ('mute = "maybe"', "mute cannot be 'maybe'. Write true or false."),
         ('voice = ["a"]', "voice cannot be ['a']. Write some text in quotes, or take the line out."),
-        ('data = " "', "data cannot be ' '. Name a folder that you may read, in quotes."),
+        ('data = " "', "data cannot be ' '. Write some text in quotes, or take the line out."),
         ("close-call = 1\nclose_call = 2", "close-call was already set above. Keep one of the two."),
         ('[phrases]\nrefokus = "x"', "there is no command 'refokus' to give a phrase. Did you mean 'refocus'?"),
         (
@@ -216,7 +214,7 @@ def test_a_usual_slip_gets_its_own_hint(file, line, hint):
 
 @pytest.mark.parametrize("line", ['code = "!"', 'satellite = "kitchen:10700"', 'address = "http://10.0.0.2"'])
 def test_text_of_the_wrong_form_is_named_by_its_key(file, line):
-    assert complaint(file, line).startswith(f"FILE: {line.split()[0]} is wrong. ")
+    assert complaint(file, line).startswith(f"FILE: {line.split()[0]} cannot be ")
 
 
 @pytest.mark.parametrize("padding", ["", " "])  # Only a file of even length could pass for UTF-16.

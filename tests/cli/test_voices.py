@@ -16,10 +16,11 @@ def run(*arguments):
 
 
 def test_the_list_holds_the_languages_voices_and_what_each_still_needs(tmp_path):
-    english = run("--models", tmp_path).output.splitlines()
-    assert english[0].split(maxsplit=1) == ["en-us", "system: English (America), the default"]
-    assert "piper-john Piper: an American man; 64 MB to download" in [" ".join(line.split()) for line in english]
-    assert run("--language", "ko").output.splitlines()[:2] == ["ko  system: Korean, the default", ""]
+    english = [" ".join(line.split()) for line in run("--models", tmp_path).output.splitlines()]
+    assert "en-us system: English (America)" in english
+    assert "piper-john Piper: an American man; 64 MB to download; the default" in english
+    korean = [" ".join(line.split()) for line in run("--language", "ko").output.splitlines()]
+    assert korean[:3] == ["system the first of the system's voices; the default", "ko system: Korean", ""]
 
 
 def test_every_name_in_the_list_picks_a_voice_of_its_own(tmp_path):
@@ -32,7 +33,11 @@ def test_every_name_in_the_list_picks_a_voice_of_its_own(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["hal"], "There is no voice 'hal'"), (["piper-hal"], "There is no voice"), (["--text", "🎉"], "no words to say")],
+    [
+        (["hal"], "There is no voice 'hal'"),
+        (["piper-hal"], "There is no voice"),
+        (["system", "--text", "🎉"], "no words to say"),
+    ],
 )
 def test_no_other_voice_stands_in_for_a_sample(tmp_path, arguments, message):
     result = run(*arguments, "--save", tmp_path)

@@ -1,26 +1,24 @@
-"""A machine with a models folder. Vosk's downloads are real, from loopback; the recognisers only note their folders."""
+"""A machine with a models folder. Its downloads are real, from loopback. Its recognisers only note their folders."""
 
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from types import SimpleNamespace
 
-from voicemind.hearing.timing import TimedRecognizer
+from msgspec import structs
 
 from tests.support.mirror import serving, zipped
 from voicemind import downloads, language
 from voicemind.errors import Problem
-from voicemind.hearing import background, choice, models
-from voicemind.hearing.phonemes import recognizer as phonemes
-from voicemind.hearing.recognizer import Reading
+from voicemind.hearing import models
+from voicemind.hearing.choice import Choice
 from voicemind.hearing.vosk import recognizer as vosk
+from voicemind.hearing.whisper import convert
 from voicemind.hearing.whisper import recognizer as whisper
 from voicemind.language.phrases import Phrasebook
 
 ENGLISH = "vosk-model-small-en-us-0.15"
 KOREAN = "vosk-model-small-ko-0.22"
-MEASURED = models.measured(language.load("en")).name
-OTHER_BASE = "whisper-base.en" if MEASURED == "whisper-base" else "whisper-base"
+MEASURED, OTHER_BASE = "whisper-base.en", "whisper-base"
 ARCHIVE = zipped({f"{ENGLISH}/am/final.mdl": "weights"})
 
 
@@ -29,13 +27,6 @@ class Machine:
         self.models = folder / "models"
         self.data = folder / "data"
         self.mirror = mirror
-        self.reports = []
-        self.loaded = None
-        self.hugging_face = []  # What was asked of it.
-        self.patience = None  # How long it was last given to answer.
-        self.online = True
-        self.seconds = {}  # How long a model takes to hear, by its name.
-        self.now = 0.0
         self.speaks("en")
 
     def speaks(self, code):
@@ -53,60 +44,46 @@ class Machine:
     def has_models(self, *names):
         self.has(*(f"{name}/am/final.mdl" if name.startswith("vosk") else f"{name}/model.bin" for name in names))
 
-    def goes_offline(self):
-        self.online = False
-        self.mirror.files.clear()
+    def cannot_reach(self, kind=""):
+        self.mirror.files = {path: file for path, file in self.mirror.files.items() if not path.startswith(f"/{kind}")}
 
-    def call(self, function, name="auto", model=None):
-        return function(
-            name, self.phrasebook, models=self.models, data=self.data, model=model, report=self.reports.append
-        )
+    def choice(self, name="auto", model=None):
+        return Choice(self.phrasebook, self.models, name, model, self.data)
 
     def opens(self, name="auto", model=None):
-        """The folder that was loaded, from within the models folder."""
-        self.call(choice.open_recognizer, name, model)
-        return self.loaded.absolute().relative_to(self.models).as_posix()
+        """The folder that a command such as `hear` loads, from within the models folder."""
+        return self.choice(name, model).open().folder
 
-    def load(self, name, folder):
+    def evening(self, name="auto", model=None):
+        """Each folder that a hub hears with."""
+        return [recognizer.folder for recognizer in self.choice(name, model).recognizers()]
+
+    def load(self, folder):
         if any(file.read_text() == "damaged" for file in folder.rglob("*.*") if file.is_file()):
             raise Problem(f"{folder.name} is damaged.")
-        self.loaded = folder
-
-        def recognize(_speech, _context):
-            self.now += self.seconds.get(folder.name, 0.2)
-            return Reading()
-
-        return SimpleNamespace(name=name, recognize=recognize)
-
-    def reach(self, repo, _revision, _name, patience):
-        self.hugging_face.append(repo)
-        self.patience = patience
-        if not self.online:
-            raise Problem("No network.")
+        return SimpleNamespace(folder=folder.absolute().relative_to(self.models).as_posix())
 
     @property
-    def used_the_network(self):
-        return bool(self.mirror.requests or self.hugging_face)
+    def asked_for(self):
+        return [path.split("/")[1].removesuffix(".zip") for path in self.mirror.requests]
 
 
 @contextmanager
 def fresh_machine(folder, monkeypatch):
-    def convert(_source, target):
+    def converted(_source, target):
         target.mkdir()
         (target / "model.bin").write_text("converted")
         return target
 
     with serving() as mirror:
         machine = Machine(folder, mirror)
-        monkeypatch.setenv(models.MIRROR_VARIABLE, mirror.url + "/")
-        monkeypatch.setattr(downloads, "reach_hugging_face", machine.reach)
-        monkeypatch.setattr(downloads, "from_hugging_face", lambda *_: None)
-        monkeypatch.setattr(background, "download", lambda model, models: model.obtain(models, lambda _text: None))
-        monkeypatch.setattr(models, "convert", convert)
-        monkeypatch.setattr(choice, "SHORT_PATIENCE", 300)  # A busy machine must not pass for a silent site.
-        monkeypatch.setattr(choice, "convert", convert)
-        monkeypatch.setattr(choice, "TimedRecognizer", partial(TimedRecognizer, clock=lambda: machine.now))
-        monkeypatch.setattr(vosk, "open_vosk", lambda folder, *_: machine.load("vosk", folder))
-        monkeypatch.setattr(whisper, "WhisperRecognizer", lambda folder, *_: machine.load("whisper", folder))
-        monkeypatch.setattr(phonemes, "PhonemeRecognizer", lambda folder, *_: machine.load("whisper", folder))
+        for variable, _ in (downloads.VOSK_SITE, downloads.HUGGING_FACE):
+            monkeypatch.setenv(variable, mirror.url + "/")
+        for name, model in models.WHISPERS.items():
+            files = {"model.safetensors": mirror.offer(f"{name}/model.safetensors", b"weights").sha256}
+            monkeypatch.setitem(models.WHISPERS, name, structs.replace(model, source=f"{name}/", files=files))
+        monkeypatch.setattr(convert, "convert", converted)
+        monkeypatch.setattr(vosk, "open_recognizer", lambda folder, *_: machine.load(folder))
+        for recognizer in ("WhisperRecognizer", "PhonemeRecognizer"):
+            monkeypatch.setattr(whisper, recognizer, lambda folder, *_: machine.load(folder))
         yield machine

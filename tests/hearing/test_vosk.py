@@ -71,7 +71,7 @@ def model():
 
 @pytest.fixture(scope="module")
 def recognizer(model):
-    return VoskRecognizer(model, PHRASEBOOK, pytest.fail)
+    return VoskRecognizer(model, PHRASEBOOK)
 
 
 @pytest.fixture
@@ -126,15 +126,15 @@ def test_only_a_phrase_of_known_words_can_be_heard(recognizer, phrase, heard):
 
 def test_a_model_of_another_language_is_refused():
     with pytest.raises(Problem, match=r"does not know the numbers of this language \(English\)"):
-        VoskRecognizer(Scripted(lacks={"eighty"}), PHRASEBOOK, pytest.fail)
+        VoskRecognizer(Scripted(lacks={"eighty"}), PHRASEBOOK)
 
 
-def test_the_users_phrases_are_heard_and_those_with_missing_words_are_named():
-    model, reports = Scripted(lacks={"kablam"}), []
-    VoskRecognizer(model, Phrasebook(ENGLISH, {"shuriken": ["kablam", "ninja time"]}), reports.append)
+def test_the_users_phrases_are_heard_and_those_with_missing_words_are_named(caplog):
+    model = Scripted(lacks={"kablam"})
+    VoskRecognizer(model, Phrasebook(ENGLISH, {"shuriken": ["kablam", "ninja time"]}))
     assert "ninja time" in model.grammar
-    assert len(reports) == 1
-    assert "lacks a word of your phrases 'kablam'." in reports[0]
+    assert len(caplog.messages) == 1
+    assert "lacks a word of your phrases 'kablam'." in caplog.messages[0]
 
 
 def test_every_card_lands_when_both_decoders_hear_it(hear):
@@ -303,7 +303,7 @@ def test_the_alone_is_not_talk(model, recognizer, guided):
 
 def test_a_phrase_of_the_users_keeps_the_the_that_it_needs():
     model = Scripted()
-    recognizer = VoskRecognizer(model, Phrasebook(ENGLISH, {"shuriken": ["the big one"]}), pytest.fail)
+    recognizer = VoskRecognizer(model, Phrasebook(ENGLISH, {"shuriken": ["the big one"]}))
     model.guesses = {"guided": guesses("the big one the"), "free": guesses("the the big one")}
     assert [intent.verb for intent in recognizer.recognize(sound((2, 0.5))).intents] == [Verb.SHURIKEN]
 
@@ -323,7 +323,7 @@ def test_no_sound_is_not_decoded(hear, model, speech):
 def test_a_large_model_that_takes_no_grammar_decodes_once():
     model = Scripted(takes_grammar=False)
     model.guesses = {"free": guesses("forty to")}
-    reading = VoskRecognizer(model, PHRASEBOOK, pytest.fail).recognize(sound((LEAD_IN, 0.01), (2 * WORD, 0.5)))
+    reading = VoskRecognizer(model, PHRASEBOOK).recognize(sound((LEAD_IN, 0.01), (2 * WORD, 0.5)))
     assert reading.intents == (Intent(Verb.CARD, 42),)
     assert model.asked == ["free"]
 

@@ -29,7 +29,7 @@ def decoders():
 
 @pytest.fixture(scope="module")
 def recognizer(decoders):
-    return VoskRecognizer(decoders, KOREAN, pytest.fail)
+    return VoskRecognizer(decoders, KOREAN)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_the_model_can_hear_every_korean_command_and_suggestion(recognizer):
 
 def test_the_korean_model_is_refused_for_english(decoders):
     with pytest.raises(Problem, match="Choose its own language with --language"):
-        VoskRecognizer(decoders, Phrasebook(language.load("en")), pytest.fail)
+        VoskRecognizer(decoders, Phrasebook(language.load("en")))
 
 
 def linked_copy(folder, without):

@@ -5,7 +5,6 @@ import sys
 import numpy as np
 import pytest
 import soundfile
-from voicemind.hearing.whisper.vocabulary import Vocabulary
 
 from tests.support.speech import MODELS, measured_model, scene, speak, write
 from voicemind import language
@@ -97,12 +96,6 @@ def test_silence_or_hiss_gives_nothing(whisper, samples, level):
 def test_korean_needs_only_its_language_file(folder):
     korean = WhisperRecognizer(folder, Phrasebook(language.load("ko")))
     assert intents(korean, "게임 시작", voice="ko") == (Intent(Verb.START),)
-
-
-@pytest.mark.slow
-def test_text_in_any_script_survives_as_tokens(folder):
-    vocabulary = Vocabulary(folder)
-    assert vocabulary.decode(vocabulary.encode(" We're 42, 수리검!")) == " We're 42, 수리검!"
 
 
 @pytest.mark.slow

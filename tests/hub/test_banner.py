@@ -27,7 +27,7 @@ def test_the_banner_gives_every_way_in_once(network):
     banner.follow(0)
     [text] = shown
     assert text.replace(qr_code("192.168.1.5"), "QR\n").splitlines() == [
-        "Ctrl-C stops the hub.",
+        "Ctrl-C stops the hub. What you type here counts as spoken.",
         "On a shared screen: http://192.168.1.5:8484/table?code=tiger",
         "On this screen:     http://localhost:8484/table?code=tiger",
         "If phones cannot reach that, try --address with one of: 172.17.0.1",
@@ -41,26 +41,24 @@ def test_the_banner_gives_every_way_in_once(network):
 @pytest.mark.parametrize(
     ("options", "step"),
     [
-        ((), 'scan the code with each phone on this Wi-Fi, then type "start game"'),
-        (("--deck", 3), 'shuffle your cards and type "start game"'),
-        (("--language", "ko"), 'then type "게임 시작"'),
+        ((), "type start game"),
+        (("--deck", 3), "type start game"),
+        (("--language", "ko"), "type 게임 시작"),
     ],
 )
 def test_the_code_and_the_next_step_fit_a_screen_of_80_by_24_with_the_greeting(start_hub, options, step):
     hub = start_hub(*options, code="strawberry-crocodile-harmonica")
-    hub.says(f"^Next: .*{step}")
-    hub.says("^Type here")
-    hub.says(".")
+    hub.says(f"^Ready: {step}")
     screen = hub.lines[next(place for place, line in enumerate(hub.lines) if "█" in line) :]
-    assert (len(screen) < 25, max(map(len, screen[:-1])) <= 80) == (True, True)
+    assert (len(screen) < 25, max(map(len, screen[:-2])) <= 80) == (True, True)
 
 
-def test_with_a_game_to_go_on_with_the_next_step_is_to_get_ready(start_hub):
+def test_with_a_game_to_go_on_with_it_does_not_suggest_starting_one(start_hub):
     hub = start_hub("--deck", 2)
     hub.type("start game")
     hub.says("Level 1")
     hub.stop()
-    hub.start().says("^Next: get ready")
+    hub.start().says("^Ready: type help, or go on with your game")
 
 
 def test_a_hub_bound_to_one_address_does_not_offer_localhost(network):

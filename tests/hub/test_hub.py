@@ -176,3 +176,11 @@ def test_what_is_sent_to_say_counts_once_and_cannot_pass_a_hand(start_hub):
         say(text)
     assert say("mistake").startswith("I have counted that mistake.")
     ana.sees(deck=3, lives=2)
+
+
+def test_a_typed_line_over_the_limit_is_refused_whole(start_hub):
+    hub = start_hub("--deck", 2)
+    hub.type("x" * 4096 + "start game")
+    hub.type("what level is it")
+    hub.says("set to referee")
+    assert until(lambda: hub.warnings)[0].startswith("That line is too long")

@@ -19,7 +19,7 @@ def test_the_encoder_is_fetched_and_a_sentence_that_comes_meanwhile_waits_for_it
     assert say(hub, "let's have a game then")[0].startswith("Real cards for 3 players")
     hub.type("how are we doing for lives?")
     hub.says("You have 3 lives")
-    assert (hub.stop(), hub.warnings) == (0, [])
+    assert (hub.stop(), hub.warnings) == (0, ["Downloading all-MiniLM-L6-v2 (23 MB)."])
 
 
 def test_without_the_encoder_listed_phrases_and_the_dialogue_work(start_hub, tmp_path):

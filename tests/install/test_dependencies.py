@@ -24,7 +24,7 @@ def imported_modules():
 
 def test_what_is_imported_is_declared_and_what_is_declared_is_imported():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    requirements = project["dependencies"] + project["optional-dependencies"]["piper"]
+    requirements = project["dependencies"]
     declared = {re.match(r"[\w-]+", requirement)[0] for requirement in requirements}
     owners = packages_distributions()
     libraries = set(imported_modules()) - sys.stdlib_module_names - {"voicemind"}

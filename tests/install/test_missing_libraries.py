@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 import tomllib
-from importlib import import_module
 from pathlib import Path
 
+import bootstrap
 import pytest
+import steps
 from packaging.requirements import Requirement
 
 from tests.support.hub import play_level, until
@@ -19,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 REQUIREMENTS = [
     Requirement(line) for line in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 ]
-OPTIONAL = {"ctranslate2", "onnxruntime", "soxr", "tiktoken", "vosk"}
+OPTIONAL = {"ctranslate2", "onnxruntime", "piper-tts", "tokenizers", "vosk"}
 CURE = "winget install Microsoft.VCRedist.2015+."
 
 
@@ -29,10 +30,10 @@ CURE = "winget install Microsoft.VCRedist.2015+."
         ("linux", "x86_64", "6.1.0-21.1-amd64", "3.14", set()),
         ("linux", "aarch64", "6.6.20+rpt-rpi-v8", "3.11", set()),
         ("linux", "armv7l", "6.6.20+rpt-rpi-v7", "3.11", OPTIONAL - {"vosk"}),
-        ("linux", "x86_64", "6.1.0", "3.15", {"onnxruntime"}),
-        ("linux", "x86_64", "6.1.0", "3.16", {"onnxruntime", "ctranslate2", "tiktoken"}),
+        ("linux", "x86_64", "6.1.0", "3.15", {"onnxruntime", "piper-tts"}),
+        ("linux", "x86_64", "6.1.0", "3.16", {"onnxruntime", "ctranslate2", "piper-tts"}),
         ("win32", "AMD64", "11", "3.13", set()),
-        ("win32", "ARM64", "11", "3.13", OPTIONAL - {"onnxruntime"}),
+        ("win32", "ARM64", "11", "3.13", OPTIONAL - {"onnxruntime", "tokenizers"}),
         ("darwin", "x86_64", "21.6.0", "3.12", set()),
         ("darwin", "x86_64", "21.6.0", "3.13", {"onnxruntime"}),
         ("darwin", "x86_64", "22.1.0", "3.13", set()),
@@ -49,65 +50,79 @@ def test_pip_is_asked_only_for_what_has_a_wheel(platform, machine, release, pyth
         "python_version": python,
     }
     asked = {one.name for one in REQUIREMENTS if one.marker is None or one.marker.evaluate(here)}
-    assert {one.name for one in REQUIREMENTS} - asked == left_out
+    assert {one.name for one in REQUIREMENTS} - asked == left_out | ({"piper-tts"} if platform != "linux" else set())
+
+
+class Pip:
+    """Stands in for every tool that scripts/play runs. It fails to install what it `lacks`, and obeys markers."""
+
+    def __init__(self):
+        self.lacks, self.installed, self.machine, self.calls = set(), set(), {}, 0
+
+    def __call__(self, command):
+        lines = command[command.index("--only-binary") + 2 :] if "--only-binary" in command else []
+        wanted = [Requirement(line) for line in lines]
+        names = {one.name for one in wanted if not one.marker or one.marker.evaluate(self.machine)}
+        self.calls += bool(lines)
+        self.installed |= set() if names & self.lacks else names
+        return subprocess.CompletedProcess(command, bool(names & self.lacks), "Collecting\nERROR: It went wrong.\n")
 
 
 @pytest.fixture
-def install(monkeypatch):
-    """Runs the install of scripts/play on a pip that lacks some packages. Returns the names that it installed."""
-    monkeypatch.syspath_prepend(ROOT / "scripts")
-    bootstrap = import_module("bootstrap")
-
-    def install(lacking):
-        installed = set()
-
-        def pip(command):
-            names = {Requirement(line).name for line in command[command.index("--only-binary") + 2 :]}
-            installed.update(() if names & lacking else names)
-            return not names & lacking
-
-        monkeypatch.setattr(bootstrap, "runs", pip)
-        bootstrap.install_what_has_a_wheel(["piper"])
-        return installed
-
-    return install
+def pip(monkeypatch, tmp_path):
+    monkeypatch.setattr(bootstrap, "VENV", tmp_path)
+    for module in (bootstrap, steps):
+        monkeypatch.setattr(module, "run", lambda command: pip(command))
+    return (pip := Pip())
 
 
-def test_scripts_play_installs_all_that_has_a_wheel_and_names_the_rest(install, capsys):
-    lacking = {"onnxruntime", "piper-tts", "vosk"}
-    assert install(lacking) == {one.name for one in REQUIREMENTS} - lacking
-    assert "Going on without onnxruntime, vosk, piper-tts," in capsys.readouterr().err
+def test_a_package_that_failed_is_named_and_is_tried_again_at_the_next_start(pip, capsys):
+    pip.lacks = {"ctranslate2"}
+    bootstrap.install_python_packages([])
+    assert {"vosk", "flask", "ctranslate2"} - pip.installed == {"ctranslate2"}
+    assert capsys.readouterr().err.splitlines()[1:] == [
+        "Going on without ctranslate2, and trying again at the next start. ERROR: It went wrong."
+    ]
+    pip.lacks = set()
+    bootstrap.install_python_packages([])
+    assert "ctranslate2" in pip.installed
+    pip.calls = 0
+    bootstrap.install_python_packages([])
+    assert pip.calls == 0
 
 
-def test_scripts_play_stops_without_a_package_that_the_hub_needs(install):
-    with pytest.raises(SystemExit, match=r"use a 64-bit Python 3\.12"):
-        install({"numpy"})
+def test_a_package_that_is_known_to_have_no_wheel_here_is_tried_only_once(pip):
+    pip.lacks, pip.machine = {"vosk"}, {"platform_machine": "ARM64"}
+    bootstrap.install_python_packages([])
+    pip.calls = 0
+    bootstrap.install_python_packages([])
+    assert pip.calls == 0
 
 
 @pytest.mark.parametrize(
-    ("platform", "bits", "python", "cure"),
-    [
-        ("win-arm64", 64, (3, 13), "on an x64 Python"),
-        ("linux-aarch64", 32, (3, 11), "on a 64-bit system"),
-        ("macosx-10.13-universal2", 64, (3, 13), "on Python 3.12"),
-        ("linux-x86_64", 64, (3, 11), "-m pip install vosk`"),
-    ],
+    ("platform", "extras", "wanted"), [("linux", [], 1), ("darwin", [], 0), ("darwin", ["piper"], 1)]
 )
-def test_the_cure_for_a_missing_library_suits_the_machine(monkeypatch, platform, bits, python, cure):
-    with monkeypatch.context() as patch:
-        patch.setattr("sysconfig.get_platform", lambda: platform)
-        patch.setattr(sys, "maxsize", 2 ** (bits - 1) - 1)
-        patch.setattr(sys, "version_info", python)
-        trouble = library_trouble("vosk", ModuleNotFoundError(name="vosk"))
-    assert trouble.startswith("vosk is not installed.")
-    assert cure in trouble
+def test_piper_is_installed_on_linux_and_elsewhere_only_when_named(pip, monkeypatch, platform, extras, wanted):
+    monkeypatch.setattr(sys, "platform", platform)
+    bootstrap.install_python_packages(extras)
+    assert ("piper-tts" in pip.installed) == wanted
+
+
+def test_scripts_play_stops_with_pips_own_words_without_a_package_that_the_hub_needs(pip):
+    pip.lacks = {"numpy"}
+    with pytest.raises(SystemExit, match=r"It went wrong\.\n.*use a 64-bit Python 3\.12"):
+        bootstrap.install_python_packages([])
+
+
+def test_the_cure_for_a_missing_library_names_its_package():
+    assert "-m pip install piper-tts`" in library_trouble("piper", ModuleNotFoundError(name="piper.voice"))
 
 
 @pytest.fixture
 def no_runtime(tmp_path):
     """The environment of a Windows without the Visual C++ runtime. Child processes inherit it."""
     (folder := tmp_path / "libraries").mkdir()
-    for name in OPTIONAL:
+    for name in OPTIONAL - {"piper-tts"}:
         (folder / f"{name}.py").write_text('raise ImportError("DLL load failed while importing _ext")')
     with VirtualRoom() as room:
         room.stop()  # With no devices, the doctor waits for no answers.

@@ -26,7 +26,9 @@ def words(text, script=ENGLISH, **manner):
         ("We’re ready", ["We're ready."]),
         ("R2D2 and 007", ["R two D two and zero zero seven."]),
         ("123456", ["one two three four five six."]),
-        ("Zoë, 민수 and Åsa", ["Zoë, 민수 and Åsa."]),
+        ("Zoë, 민수 and Åsa", ["Zoë, MinSu and Åsa."]),
+        ("李明 and 王芳", ["LiMing and WangFang."]),
+        ("Даша, Łucja, Νίκος", ["Dasha, Lucja, Nikos."]),
         ("🎉 ... !", []),
     ],
 )
@@ -38,6 +40,7 @@ def test_a_line_becomes_plain_words(text, spoken):
     ("text", "spoken"),
     [
         ("13", "십삼."),
+        ("민수, Даша", "민수, Dasha."),
         ("3레벨, 42번.", "삼레벨, 사십이번."),
         ("생명 3개 남았어요.", "생명 세 개 남았어요."),
         ("2명이 20장을 냈어요.", "두 명이 스무 장을 냈어요."),
@@ -84,3 +87,18 @@ def test_dictation_is_slower_and_leaves_time_to_type():
     [usual], [slow] = ENGLISH.phrases("Hello"), ENGLISH.phrases("Hello", slowly=True)
     assert slow.pace < usual.pace
     assert slow.pause > usual.pause
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "spoken"),
+    [
+        ("en", "🎉 had 12. Ana 🎉 had 5.", ["player two had twelve.", "Ana had five."]),
+        ("en", "Welcome, .! We wait for ???.", ["Welcome, player three!", "We wait for player four."]),
+        ("ko", "🎉 님, 환영해요.", ["이번 참가자 님, 환영해요."]),
+    ],
+)
+def test_a_name_with_no_sound_is_the_number_of_its_seat_even_after_it_has_left(code, line, spoken):
+    pronouncer = Pronouncer(language.load(code))
+    pronouncer.meet(["Ana 🎉", "🎉", ".", "???"])
+    pronouncer.meet(["Ana 🎉"])
+    assert words(line, pronouncer) == spoken

@@ -17,8 +17,12 @@ class Mirror(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}
         self.requests = []
-        self.drops_after = None  # The connection drops after this many bytes.
-        self.answers = threading.Event()
+        self.starts = []  # The byte from which each request asked.
+        self.drops_after = None  # Each connection drops after this many bytes.
+        self.stalls_after = None  # Or it falls silent until the site closes.
+        self.resumes = True
+        self.content_type = "application/octet-stream"
+        self.answers, self.over = threading.Event(), threading.Event()
         self.answers.set()
 
     def offer(self, name, content):
@@ -27,27 +31,26 @@ class Mirror(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.answers.wait()
-        with suppress(ConnectionError):
-            self.send_response(200 if self.path in self.server.files else 404)
-            self.end_headers()
-
     def do_GET(self):
         self.server.requests.append(self.path)
         self.server.answers.wait()
         with suppress(ConnectionError):
-            self._answer()
+            self._answer(self.server)
 
-    def _answer(self):
-        if self.path not in self.server.files:
+    def _answer(self, site):
+        if self.path not in site.files:
             self.send_error(404)
             return
-        content = self.server.files[self.path]
-        self.send_response(200)
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if site.resumes else 0
+        site.starts.append(start)
+        content = site.files[self.path][start:]
+        self.send_response(200 if not start else 206 if content else 416)
         self.send_header("Content-Length", str(len(content)))
+        self.send_header("Content-Type", site.content_type)
         self.end_headers()
-        self.wfile.write(content[: self.server.drops_after])
+        self.wfile.write(content[: site.stalls_after or site.drops_after])
+        if site.stalls_after:
+            site.over.wait()
 
     def log_message(self, *_):
         pass
@@ -61,6 +64,7 @@ def serving():
             yield mirror
         finally:
             mirror.answers.set()
+            mirror.over.set()
             mirror.shutdown()
 
 

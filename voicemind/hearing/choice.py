@@ -35,25 +35,28 @@ class Choice:
     def recognizers(self, *, hurry: bool = True) -> Iterator[Recognizer]:
         """Yield the best that loads. In a `hurry`, one that is here or soon fetched stands in while that downloads."""
         best, *others = self._candidates()
-        stand_ins = []
+        quick = []
         if hurry and isinstance(best, Download) and not (self.models / best.name).is_dir():
-            stand_ins = [one for one in others if isinstance(one, Path) or one.size < best.size]
-        hearing, trouble = None, None
-        for model in [*stand_ins, best, *(one for one in others if one not in stand_ins)]:
-            if hearing and model is not best:
-                continue
+            quick = [one for one in others if isinstance(one, Path) or one.size < best.size]
+        if stand_in := next(self._loading(quick), None):
+            yield stand_in[1]
+        try:
+            yield self._load(best)
+        except Problem as problem:
+            fallback = stand_in or next(self._loading([one for one in others if one not in quick]), None)
+            if fallback is None:
+                raise
+            _log.warning("%s Meanwhile the hub hears with %s.", problem, fallback[0])
+            if not stand_in:
+                yield fallback[1]
+
+    def _loading(self, models: list[Download | Path]) -> Iterator[tuple[str, Recognizer]]:
+        """Yield those that load, with their names. Nobody asked for them, so a failure is only logged."""
+        for model in models:
             try:
-                yield self._load(model)
+                yield model.name, self._load(model)
             except Problem as problem:
                 _log.info("Not hearing with %s. %s", model.name, problem)
-                trouble = problem if model is best else trouble
-                continue
-            if model is best:
-                return
-            hearing = model
-        if hearing is None:
-            raise Problem(str(trouble))
-        _log.warning("%s Meanwhile the hub hears with %s.", trouble, hearing.name)
 
     def _candidates(self) -> list[Download | Path]:
         """Return the best model, then the others that are here, and then those that could be downloaded."""
@@ -64,11 +67,13 @@ class Choice:
             folder, vosk = Path(os.path.expanduser(self.model)), usual("vosk", language)  # noqa: PTH111  It never raises.
             known = {**WHISPERS, vosk.name: vosk}
             return [folder if folder.exists() else known.get(self.model, self.models / self.model)]
-        first = self._preferred() or default_recognizer(language)
+        first = stored if (stored := self._preferred()) in RECOGNIZERS else default_recognizer(language)
         kinds = sorted(RECOGNIZERS, key=lambda kind: kind != first) if self.recognizer == "auto" else [self.recognizer]
         best, *others = (usual(kind, language) for kind in kinds)
         here = {name: kind for name, kind in installed(self.models).items() if name != best.name}
         folders = [self.models / name for kind in kinds for name in here if here[name] == kind]
+        if best.kind == "vosk" and not (self.models / best.name).is_dir():  # Any Vosk model is as good as the usual.
+            return [*folders, best, *others]
         return [best, *folders, *(one for one in others if one.name not in here)]
 
     def _preferred(self) -> str | None:

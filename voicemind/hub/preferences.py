@@ -22,7 +22,7 @@ class Preferences(msgspec.Struct, frozen=True):
 
 def load(data: Path, given_speed: float) -> Preferences:
     stored = Preferences()
-    with suppress(OSError, msgspec.DecodeError):
+    with suppress(OSError, UnicodeError, msgspec.DecodeError):
         stored = msgspec.json.decode((data / FILE_NAME).read_bytes(), type=Preferences)
     speed = stored.speed if stored.given_speed == given_speed else given_speed
     return msgspec.structs.replace(stored, speed=speed, given_speed=given_speed)

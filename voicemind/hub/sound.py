@@ -107,7 +107,7 @@ class Sound:
         try:
             if not deaf:
                 self._hear(understanding)
-        except Problem as problem:  # Starting again would not bring what this machine lacks.
+        except (Problem, OSError) as problem:  # Starting again would not bring what this machine lacks.
             self._starting = False
             report(f"{problem} Until then the hub cannot hear: play by phone, or type here what you would say.")
 
