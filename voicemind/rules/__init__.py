@@ -1,5 +1,7 @@
 """The rules of The Mind, with no I/O, clock or threads: `apply(game, move, chance)` gives the next game and its events.
 
+Every name that is imported here is public.
+
 Invariants:
 
 - A `Game` never changes. A move that the rules forbid raises `Refused`, and the game before it still stands.
@@ -52,61 +54,3 @@ from voicemind.rules.progress import (
     most_players,
 )
 from voicemind.rules.view import SeatView, hand_of, seat_view
-
-__all__ = [
-    "CARDS",
-    "FEWEST_PLAYERS",
-    "MOST_SHURIKENS",
-    "REWARDS",
-    "Agree",
-    "Completed",
-    "Dealt",
-    "Decline",
-    "Declined",
-    "Discarded",
-    "Ending",
-    "Event",
-    "Game",
-    "HouseRule",
-    "How",
-    "Laid",
-    "Lay",
-    "LayTogether",
-    "Level",
-    "Lost",
-    "Mistake",
-    "Move",
-    "Open",
-    "Opened",
-    "Paused",
-    "Played",
-    "Progress",
-    "Propose",
-    "Proposed",
-    "Ready",
-    "RealCards",
-    "Refocus",
-    "Refused",
-    "Reward",
-    "SeatView",
-    "Stage",
-    "Step",
-    "Thrown",
-    "TurnedOver",
-    "Withdraw",
-    "Withdrew",
-    "Won",
-    "apply",
-    "deal",
-    "dealt_to",
-    "fitting",
-    "hand_of",
-    "in_focus",
-    "most_players",
-    "new_game",
-    "play_blind",
-    "seat_view",
-    "try_again",
-    "turned_down",
-    "walk",
-]
