@@ -87,19 +87,4 @@ class Discarded:
 
 
 Ending = TurnedOver | Completed | Dealt | Won | Lost  # What the end of a level brings.
-Event = (
-    Dealt
-    | Opened
-    | Paused
-    | Laid
-    | Mistake
-    | Proposed
-    | Declined
-    | Thrown
-    | Withdrew
-    | TurnedOver
-    | Completed
-    | Won
-    | Lost
-    | Discarded
-)
+Event = Opened | Paused | Laid | Mistake | Proposed | Declined | Thrown | Withdrew | Discarded | Ending
