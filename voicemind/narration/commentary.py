@@ -9,9 +9,8 @@ from voicemind.lines import Beat, Cue, Line, Manner, cut_in
 from voicemind.narration.answers import Answers
 from voicemind.narration.kinds import lines_of
 from voicemind.rules import HouseRule, How, Played
-from voicemind.rules.events import Discarded
 from voicemind.rules.ledger import Report
-from voicemind.table.events import Corrected, News, OutOfOrder, Recounted, Turning
+from voicemind.table.events import Corrected, Event, News, OutOfOrder, PutAside, Recounted, Started, Turning
 from voicemind.table.view import EntryView, Phase, PlayerView, View
 
 MOST_READ_OUT = 3  # Of one hand's skipped cards. The caption lists them all.
@@ -42,11 +41,12 @@ class Commentary:
         kind = "skipped" if entry.report is Report.MISTAKE and entry.number else entry.report
         return self._words.line(f"game.{news}", entry=self._words.line(f"page.entry.{kind}", number=entry.number))
 
-    def on_play(self, event: rules.Event, view: View) -> Iterator[Beat]:
+    def on_play(self, event: Event, view: View) -> Iterator[Beat]:
+        """Word what the players do within a level."""
         match event:
             case rules.Opened():
                 yield from cut_in(Cue.OPEN, Line(self._words.line("game.open"), spoken=""))
-            case rules.Laid(card=card) | Discarded(card=card):
+            case rules.Laid(card=card) | rules.Discarded(card=card):
                 yield Cue.CARD
                 if card is not None:
                     yield Line(str(card), Manner.NUMBER)
@@ -65,19 +65,31 @@ class Commentary:
             case rules.TurnedOver():
                 yield from self.turned(event)
 
-    def on_reveal(self, event: Turning | OutOfOrder) -> list[Beat]:
-        if isinstance(event, OutOfOrder):
-            return cut_in(Cue.TOO_SOON, self._line("turned.below", card=event.card, early=event.early))
-        return [Cue.CARD, Line(str(event.card), Manner.NUMBER)] if event.card else [self._line("turned.opening")]
+    def on_table(self, event: Event, view: View) -> Iterator[Beat]:
+        """Word what the hub does with a game: dealing, shelving, turning a pile and mending the ledger."""
+        match event:
+            case Started():
+                yield from self._started(view)
+            case rules.Dealt():
+                yield from self._dealt(view)
+            case rules.Completed():
+                yield from self._completed(event, view)
+            case PutAside(names, level):
+                key = "shelf.put_aside" if names else "shelf.put_aside_real"
+                text = self._words.line(key, names=self._words.listing(names or [""]), level=level)
+                yield Line(text, Manner.EXPLANATION if view.phase is Phase.PLAYING else Manner.NEWS)
+            case Turning(card):
+                yield from [Cue.CARD, Line(str(card), Manner.NUMBER)] if card else [self._line("turned.opening")]
+            case OutOfOrder(card, early):
+                yield from cut_in(Cue.TOO_SOON, self._line("turned.below", card=card, early=early))
+            case Corrected(card, wrong):
+                yield from (Cue.CARD, self._line("game.corrected", card=card, wrong=wrong))
+            case Recounted(players=True):
+                yield self._line("game.recounted_players", players=view.deck)
+            case Recounted():
+                yield self._line("game.recounted", level=view.level, **self._answers.supplies(view))
 
-    def on_edit(self, event: Corrected | Recounted, view: View) -> list[Beat]:
-        if isinstance(event, Corrected):
-            return [Cue.CARD, self._line("game.corrected", card=event.card, wrong=event.wrong)]
-        if event.players:
-            return [self._line("game.recounted_players", players=view.deck)]
-        return [self._line("game.recounted", level=view.level, **self._answers.supplies(view))]
-
-    def started(self, view: View) -> Iterator[Line]:
+    def _started(self, view: View) -> Iterator[Line]:
         words, kind = self._words, lines_of(view)
         who = {"names": words.listing([player.name for player in view.players] or [""]), "players": view.deck}
         goal = words.line(
@@ -88,7 +100,7 @@ class Commentary:
         if kind.warning:
             yield self._line(kind.warning)
 
-    def dealt(self, view: View) -> Iterator[Line]:
+    def _dealt(self, view: View) -> Iterator[Line]:
         text = self._words.line("game.last_level" if view.level == view.levels else "game.level", level=view.level)
         kind = lines_of(view)
         if kind.deal:
@@ -98,7 +110,7 @@ class Commentary:
             ready = self._answers.phrase_for(Verb.READY, view)
             yield Line(self._words.line(kind.how_to_begin, ready=ready, count=view.level), aside=True)
 
-    def completed(self, event: rules.Completed, view: View) -> Iterator[Beat]:
+    def _completed(self, event: rules.Completed, view: View) -> Iterator[Beat]:
         text = self._words.line("game.completed", level=event.level)
         if event.reward:
             count = view.lives if event.reward is rules.Reward.LIFE else view.shurikens

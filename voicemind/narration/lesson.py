@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from voicemind.commands import Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Beat, Hush, Line
-from voicemind.table.events import Taught, Tried
+from voicemind.table.events import Event, Taught, Tried
 from voicemind.table.view import View
 
 
-def beats(event: Taught | Tried, view: View, words: Wording) -> Iterator[Beat]:
+def beats(event: Event, view: View, words: Wording) -> Iterator[Beat]:
     match event:
         case Tried(step, went, cards, then):
             yield Line(words.line(f"lesson.saw.{step}.{went}", cards=words.listing(cards)))

@@ -6,37 +6,13 @@ from voicemind import rules
 from voicemind.commands import Adjustment, Fact, Intent, Talk, Verb
 from voicemind.language.wording import Wording
 from voicemind.lines import Beat, Cue, Hush, Line, Manner, cut_in
-from voicemind.narration import lesson, recap, rulebook
+from voicemind.narration import lesson, prompts, recap, rulebook
 from voicemind.narration.answers import Answers, Directions
 from voicemind.narration.commentary import Commentary
 from voicemind.narration.happenings import Happenings
 from voicemind.narration.kinds import lines_of
-from voicemind.narration.prompts import Prompts
 from voicemind.storage.records import Record, Records
-from voicemind.table.events import (
-    Corrected,
-    Counted,
-    CountedAlready,
-    CutShort,
-    Event,
-    Guessed,
-    Hint,
-    Hushed,
-    News,
-    Notice,
-    Nudged,
-    Obeyed,
-    OutOfOrder,
-    PutAside,
-    Recounted,
-    Requested,
-    RulesChanged,
-    Started,
-    Taught,
-    Tried,
-    Turning,
-)
-from voicemind.table.questions import Question
+from voicemind.table.events import CutShort, Event, Hushed, News, Notice, Obeyed, Requested, RulesChanged, Started
 from voicemind.table.standing import Standing
 from voicemind.table.view import Phase, View
 
@@ -62,7 +38,6 @@ class Narrator:
         self._words = wording
         self._answers = Answers(wording, directions)
         self._commentary = Commentary(wording, self._answers)
-        self._prompts = Prompts(wording, self._answers)
         self._happenings = Happenings(wording, self._commentary)
         self._records = records
         self._last_said: list[Line] = []
@@ -83,18 +58,14 @@ class Narrator:
         """Return the lines and cues for these events. `view` is the watcher's, after them."""
         self._words.can_say, self._words.asleep = view.can_say, view.asleep
         self._commentary.meet(view)
-        untold = [
-            beat
-            for event in events
-            if isinstance(event, CutShort)
-            for beat in self._catch_up(event, self._view or view)
-        ]
+        cut_short = next((event for event in events if isinstance(event, CutShort)), None)
+        untold = [*self._catch_up(cut_short, self._view or view)] if cut_short else []
         self._view = view
         self._happenings.note(events, view)
         if self._records and (standing := next((event for event in events if isinstance(event, Standing)), None)):
             self._record = self._records.broken_by(standing) or self._record
         # A new deal outdates all that was still to be said, but not the greeting that comes with it.
-        beats: list[Beat] = [Hush()] if any(isinstance(event, Started) for event in events) else []
+        beats: list[Beat] = [Hush()] if Started() in events else []
         for event in events:
             beats.extend(self._beats(event, view))
         if untold:  # Whatever has cut the story short must not cut off its result too.
@@ -117,41 +88,22 @@ class Narrator:
         return bool(line.text) and not (self._words.brief and line.aside)
 
     def _beats(self, event: Event, view: View) -> Iterator[Beat]:
+        """Offer the event to each part of the narration. A part yields nothing for an event that is not its own."""
+        yield from self._commentary.on_play(event, view)
+        yield from self._commentary.on_table(event, view)
+        yield from prompts.beats(event, view, self._words, self._answers)
+        yield from lesson.beats(event, view, self._words)
         match event:
             case Notice():
                 yield from self._notice(event, view)
-            case PutAside(names, level):
-                key = "shelf.put_aside" if names else "shelf.put_aside_real"
-                text = self._words.line(key, names=self._words.listing(names or [""]), level=level)
-                yield Line(text, Manner.EXPLANATION if view.phase is Phase.PLAYING else Manner.NEWS)
             case Requested():
                 yield from self._answer(event, view)
-            case Question() | Hint() | Guessed() | Counted() | CountedAlready() | Nudged():
-                yield from self._prompts.on(event, view)
-            case Corrected() | Recounted():
-                yield from self._commentary.on_edit(event, view)
             case RulesChanged():
                 yield from self._rules_changed(event)
-            case Taught() | Tried():
-                yield from lesson.beats(event, view, self._words)
-            case Turning() | OutOfOrder():
-                yield from self._commentary.on_reveal(event)
             case Hushed():
                 yield Hush()
-            case Started() | rules.Dealt() | rules.Completed() | rules.Won() | rules.Lost():
-                yield from self._milestone(event, view)
-            case _ if isinstance(event, rules.Event):
-                yield from self._commentary.on_play(event, view)
-
-    def _milestone(self, event: Event, view: View) -> Iterator[Beat]:
-        match event:
-            case Started():
-                yield from self._commentary.started(view)
-            case rules.Dealt():
-                yield from self._commentary.dealt(view)
-            case rules.Completed():
-                yield from self._commentary.completed(event, view)
-                yield from self._highlight(view) if view.phase is not Phase.WON else ()
+            case rules.Completed() if view.phase is not Phase.WON:
+                yield from self._highlight(view)
             case rules.Won():
                 yield Cue.WON
                 yield from [self._line("game.won", levels=view.levels - view.first_level + 1), *self._highlight(view)]
