@@ -53,7 +53,7 @@ class Answers:
 
     def phrase_for(self, verb: Verb, view: View) -> str:
         """Return what to say for the command at this table, where several phones need the plural."""
-        several = sum(not player.bot for player in lines_of(view).dealt_in(view)) > 1
+        several = lines_of(view).on_phones and sum(not player.bot for player in view.players) > 1
         if several and (verb is Verb.READY or (verb is Verb.YES and view.question is Subject.SHURIKEN)):
             return self._words.suggestion(f"{verb}_together")
         if verb is Verb.START and view.phase in (Phase.WON, Phase.LOST):
@@ -78,15 +78,13 @@ class Answers:
 
     def help(self, view: View) -> str:
         can = view.can_say
-        idle = set() if view.phase is Phase.WON else {Verb.BLIND}
-        if view.phase is not Phase.PLAYING:
-            idle |= {Verb.REFOCUS, Verb.CARD}
+        idle = {Verb.BRING_BACK} if view.phase is Phase.PLAYING else {Verb.REFOCUS, Verb.CARD}
+        if view.phase is not Phase.WON:
+            idle.add(Verb.BLIND)
         if view.phase is Phase.FOCUS and not view.pile_size:  # It would be taken for an echo of the last level's.
             idle.add(Verb.LEVEL_COMPLETE)
-        if not lines_of(view).takes_calls(can):
+        if Verb.TURN_OVER in can or not lines_of(view).takes_calls:
             idle.add(Verb.CARD)
-        if view.phase is Phase.PLAYING:
-            idle.add(Verb.BRING_BACK)
         verbs = [verb for verb in _WORTH_SUGGESTING if verb in can and verb not in idle][:MOST_SUGGESTIONS]
         phrases = self._words.listing([self.phrase_for(verb, view) for verb in verbs], "or")
         return self._words.line("answer.help", phrases=phrases)

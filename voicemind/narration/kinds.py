@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from voicemind.commands import Verb
 from voicemind.language.wording import Wording
-from voicemind.table.view import Phase, PlayerView, View
+from voicemind.table.view import Phase, View
 
 
 class PhoneLines:
@@ -19,15 +18,8 @@ class PhoneLines:
     after_mistake: str | None = "mistake.ready_again"
     proposed = "shuriken.proposed"
     record = "records.team"
-    invites = True  # The lobby helps people to join and to start.
-
-    def dealt_in(self, view: View) -> Sequence[PlayerView]:
-        """Return the players whose cards the hub knows."""
-        return view.players
-
-    def takes_calls(self, can: Sequence[str]) -> bool:
-        """Return whether "help" should suggest calling a number in open play."""
-        return True
+    on_phones = True  # The hub knows whose each card is, and its lobby helps people to join and to start.
+    takes_calls = True  # "Help" may suggest calling a number in open play.
 
     def lobby(self, view: View, words: Wording) -> str:
         names = [player.name for player in view.players]
@@ -53,10 +45,7 @@ class RealCardLines(PhoneLines):
     after_mistake: str | None = "mistake.discards_real"
     proposed = "shuriken.proposed_real"
     record = "records.real_cards"
-    invites = False
-
-    def dealt_in(self, view: View) -> Sequence[PlayerView]:
-        return ()
+    on_phones = False
 
     def lobby(self, view: View, words: Wording) -> str:
         return words.line("answer.real_lobby", players=view.deck)
@@ -72,16 +61,12 @@ class RealCardLines(PhoneLines):
 class FaceDownLines(PhoneLines):
     warning = "game.face_down"
     after_mistake: str | None = None
-
-    def takes_calls(self, can: Sequence[str]) -> bool:
-        return False
+    takes_calls = False
 
 
 class RealFaceDownLines(FaceDownLines, RealCardLines):
     how_to_begin = "game.face_down_real"
-
-    def takes_calls(self, can: Sequence[str]) -> bool:
-        return Verb.TURN_OVER not in can
+    takes_calls = True
 
 
 def lines_of(view: View) -> PhoneLines:

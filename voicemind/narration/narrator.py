@@ -137,14 +137,15 @@ class Narrator:
             level=view.level,
         )
         yield Line(text, Manner.EXPLANATION if news in _CAN_WAIT else Manner.NEWS, aside=news in _ASIDES)
-        if news in (News.SEATED, News.BOT_ADDED) and view.phase is Phase.LOBBY and lines_of(view).invites:
+        inviting = view.phase is Phase.LOBBY and lines_of(view).on_phones
+        if inviting and news in (News.SEATED, News.BOT_ADDED):
             if len(view.players) == 2:
                 yield self._aside("lobby.can_start")
             offer = Line(self._words.line("lobby.offer_lesson"), aside=True, invites=Intent(Verb.TEACH))
             is_new = news is News.SEATED and self._records and not self._records.knows(names[0])
             if is_new and offer not in self._last_said:
                 yield offer
-        elif news is News.AWAKE and view.phase is Phase.LOBBY and lines_of(view).invites and not view.players:
+        elif inviting and news is News.AWAKE and not view.players:
             yield from self._answers.how_to_join()
 
     def _answer(self, request: Requested, view: View) -> Iterator[Beat]:

@@ -19,7 +19,7 @@ def highlight(view: View, wording: Wording) -> str | None:
         return None
     levels = view.replay or (view.last_level,)
     # Mistakes can leave no trace with real cards, and in a gentle game, where a lost level is played again.
-    unnamed = not lines_of(view).dealt_in(view) or _is_gentle(levels, view)
+    unnamed = not (lines_of(view).on_phones and view.players) or _is_gentle(levels, view)
     if view.phase is Phase.WON and not unnamed and not _count(levels, How.MISTAKE):
         return wording.line("recap.best.flawless")
     best = max((moment for level in levels for moment in moments(level)), key=lambda one: one.worth, default=None)
