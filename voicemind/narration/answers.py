@@ -132,11 +132,8 @@ class Answers:
 
     def _setup(self, view: View) -> str:
         words, bots = self._words, [player.name for player in view.players if player.bot]
-        of_bots = (
-            words.line("answer.bots", names=words.listing(bots), count=len(bots))
-            if bots
-            else words.line("answer.no_bots")
-        )
+        key = "answer.bots" if bots else "answer.no_bots"
+        of_bots = words.line(key, names=words.listing(bots or [""]), count=len(bots))
         rules = self.house_rules(view) or words.line("answer.no_house_rules")
         return f"{lines_of(view).lobby(view, words)} {of_bots} {rules}"
 

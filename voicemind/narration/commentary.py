@@ -92,9 +92,8 @@ class Commentary:
     def _started(self, view: View) -> Iterator[Line]:
         words, kind = self._words, lines_of(view)
         who = {"names": words.listing([player.name for player in view.players] or [""]), "players": view.deck}
-        goal = words.line(
-            "game.goal" if view.first_level == 1 else "game.late_goal", first=view.first_level, levels=view.levels
-        )
+        key = "game.goal" if view.first_level == 1 else "game.late_goal"
+        goal = words.line(key, first=view.first_level, levels=view.levels)
         yield Line(words.line(kind.started, goal=goal, **who, **self._answers.supplies(view)), aside=True)
         yield Line(self._answers.house_rules(view), aside=True)
         if kind.warning:
@@ -154,9 +153,8 @@ class Commentary:
         if not discards:
             return self._line("shuriken.thrown_real")
         cards = [self._words.line("shuriken.whose", card=one.card, name=self._names[one.seat]) for one in discards]
-        return self._line(
-            "shuriken.thrown" if len(cards) > 1 else "shuriken.thrown_one", cards=self._words.listing(cards)
-        )
+        key = "shuriken.thrown" if len(cards) > 1 else "shuriken.thrown_one"
+        return self._line(key, cards=self._words.listing(cards))
 
     def turned(self, event: rules.TurnedOver) -> Iterator[Beat]:
         early = [one for one in event.level.played if one.how is How.MISTAKE]

@@ -9,7 +9,6 @@ from voicemind import rules
 from voicemind.language.wording import Wording
 from voicemind.lines import Line
 from voicemind.narration.commentary import Commentary
-from voicemind.rules.events import Discarded
 from voicemind.table.events import Corrected, Event, Notice
 from voicemind.table.view import Phase, View
 
@@ -36,7 +35,7 @@ class Happenings:
         match event:
             case rules.Laid(card=card):
                 return self._line("laid" if card else "face_down", card=card)
-            case Discarded(card):
+            case rules.Discarded(card):
                 return self._line("discarded", card=card)
             case Corrected(card, wrong):
                 return self._words.line("game.corrected", card=card, wrong=wrong)
@@ -51,12 +50,11 @@ class Happenings:
             case rules.Completed(level, reward):
                 return self._line(f"completed_{reward}" if reward else "completed", level=level)
             case rules.Won() | rules.Lost():
-                return self._words.line(
-                    "answer.won" if isinstance(event, rules.Won) else "answer.lost", level=view.level
-                )
+                key = "answer.won" if isinstance(event, rules.Won) else "answer.lost"
+                return self._words.line(key, level=view.level)
             case Notice(news, names) if news in self._words.language.data["happened"]:
                 return self._line(news, names=self._words.listing(names or [""]))
-        return self._line(key) if (key := _PLAIN.get(type(event))) else None
+        return self._line(plain) if (plain := _PLAIN.get(type(event))) else None
 
     def _mistake(self, event: rules.Mistake, view: View) -> str:
         what = self._commentary.confessed(event, view)

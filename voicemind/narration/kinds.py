@@ -27,9 +27,9 @@ class PhoneLines:
 
     def not_ready(self, awaited: Sequence[str], words: Wording) -> str:
         """Return whom a focus waits for."""
-        return (
-            words.line("answer.not_ready", names=words.listing(awaited)) if awaited else words.line("answer.all_ready")
-        )
+        if not awaited:
+            return words.line("answer.all_ready")
+        return words.line("answer.not_ready", names=words.listing(awaited))
 
     def review(self, view: View, words: Wording) -> str | None:
         """Return the whole answer to "how did we do?", if this kind has no waits to review."""

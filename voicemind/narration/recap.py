@@ -59,7 +59,7 @@ def _timekeeping(levels: Sequence[LevelView], view: View, wording: Wording) -> s
     found = tempo(levels, people)
     if found is None:
         return wording.line("recap.review.too_soon")
-    fast, slow = (None if seat is None else people[seat] for seat in (found.fast, found.slow))
+    fast, slow = found
     if not (fast or slow):
         return wording.line("recap.review.together")
     if _is_gentle(levels, view):

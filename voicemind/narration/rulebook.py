@@ -32,20 +32,16 @@ def rule(topic: str, view: View, words: Wording) -> str:
 
 def _levels_by_table(house_rules: frozenset[HouseRule], words: Wording) -> str:
     sizes, skipped = [size for size in SETUPS if size <= most_players(house_rules)], first_level(house_rules) - 1
-    tables = [
-        words.line("rule.table", levels=setup(size, house_rules).levels - skipped, players=size) for size in sizes
-    ]
+    levels = {size: setup(size, house_rules).levels - skipped for size in sizes}
+    tables = [words.line("rule.table", levels=count, players=size) for size, count in levels.items()]
     return words.line("rule.levels_by_table", tables=words.listing(tables))
 
 
 def _next_rewards(view: View, words: Wording) -> Iterator[str]:
-    for reward, held, most in (
-        (Reward.LIFE, view.lives, MOST_LIVES),
-        (Reward.SHURIKEN, view.shurikens, MOST_SHURIKENS),
-    ):
-        level = min(
-            (level for level, one in view.rewards.items() if one == reward and level >= view.level), default=None
-        )
+    supplies = {Reward.LIFE: (view.lives, MOST_LIVES), Reward.SHURIKEN: (view.shurikens, MOST_SHURIKENS)}
+    for reward, (held, most) in supplies.items():
+        coming = [level for level, one in view.rewards.items() if one == reward and level >= view.level]
+        level = min(coming, default=None)
         yield words.line(f"rule.next_{reward}" if level else f"rule.no_{reward}", level=level)
         if level and held == most:
             yield words.line(f"rule.most_{reward}", count=most)
