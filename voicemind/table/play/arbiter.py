@@ -10,7 +10,7 @@ from itertools import count
 from typing import NamedTuple
 
 from voicemind.commands import Heard
-from voicemind.table.events import News, Probe
+from voicemind.table.events import News, Notice, Probe
 from voicemind.table.state import Seat
 
 EYES_FREE_WINDOW = 1.0  # Hearing a number takes longer than seeing it.
@@ -38,16 +38,11 @@ class Land(NamedTuple):
     cards: tuple[Held, ...]
 
 
-class SendBack(NamedTuple):
-    why: News
-    names: tuple[str, ...] = ()
-
-
 class Wait(NamedTuple):
     until: float
 
 
-Verdict = Land | SendBack | Probe | Wait
+Verdict = Land | Notice | Probe | Wait  # A notice sends the held cards back, and says why.
 
 
 @dataclass(slots=True)
@@ -124,7 +119,7 @@ class Arbiter:
         if now < min(due):
             return Wait(min(due))
         if any(held.excused for held in self.held):
-            return SendBack(News.UNCLEAR_CALL)
+            return Notice(News.UNCLEAR_CALL)
         phones = [seat for seat in self._holders(self.held[-1].card, hands, seats) if not seat.bot]
         return self._prove_awake(phones, min(due), now)
 
@@ -139,7 +134,7 @@ class Arbiter:
         silent = tuple(seat.name for seat in phones if self._answered.get(seat.id, 0) < probe)
         if not silent:
             return self._land_all()
-        return Wait(sent + PROBE_WAIT) if now < sent + PROBE_WAIT else SendBack(News.SLOW_PHONE, silent)
+        return Wait(sent + PROBE_WAIT) if now < sent + PROBE_WAIT else Notice(News.SLOW_PHONE, silent)
 
     def _land_all(self) -> Land:
         cards, self.held = tuple(self.held), []

@@ -5,7 +5,7 @@ from voicemind.commands import Command, Source, Verb
 from voicemind.rules import Refused, deal, in_focus
 from voicemind.table.core import NEVER, Core, Part, RoundEnded, Signal
 from voicemind.table.events import News, Notice, Probe
-from voicemind.table.play.arbiter import Arbiter, Land, SendBack, Wait
+from voicemind.table.play.arbiter import Arbiter, Land, Wait
 from voicemind.table.view import Phase
 
 SAID_WHILE_TAPPING = 1.5  # Seconds. People say their card as they tap it, and the tap comes first.
@@ -37,9 +37,9 @@ class Cards(Part):
                 case Land(cards):
                     landing = rules.LayTogether(frozenset(held.card for held in cards), core.stamp)
                     core.move(landing, called=any(held.called for held in cards))
-                case SendBack(why, names):
+                case Notice() as why:
                     core.pause()
-                    core.emit(Notice(why, names))
+                    core.emit(why)
                 case Probe() as probe:
                     core.emit(probe)
                 case Wait(until):
