@@ -13,20 +13,18 @@ from voicemind.table.view import Phase
 
 
 class Asking(Part):
-    def __init__(self, core: Core, carry_out: Handler) -> None:
-        self.headcount = Headcount(core)
-        super().__init__(core, self.headcount)
+    def __init__(self, core: Core, headcount: Headcount, carry_out: Handler) -> None:
+        super().__init__(core)
         self.handlers = {Verb.YES: self._yes, Verb.NO: self._no}
-        self._carry_out = carry_out
+        self._headcount, self._carry_out = headcount, carry_out
         self._offered_at = self.lapses_at = 0.0
 
     def on(self, signal: Signal) -> None:
-        self.headcount.on(signal)
         if isinstance(signal, Question) and signal.subject.lasts:
             self._offered_at, self.lapses_at = self._core.now, self._core.now + signal.subject.lasts
 
     def due(self) -> float | None:
-        return min(filter(None, (self.lapses_at if self._core.offer else None, self.headcount.due())), default=None)
+        return self.lapses_at if self._core.offer else None
 
     def read_as_answer(self, command: Command) -> Command | None:
         """Return what the command means, given any offer, or None if it only turns the offer down."""
@@ -49,7 +47,7 @@ class Asking(Part):
             meant = replace(offer.yes, certainty=intent.certainty, addressed=intent.addressed)
             return replace(command, intent=meant, confirmed=meant.verb is Verb.SET)
         if intent.verb is Verb.NO and not core.state.asked:  # Any no still answers a question that holds up play.
-            self.headcount.forget()
+            self._headcount.forget()
             if offer.subject is not Subject.HEADCOUNT or not command.overheard:
                 core.tell(News.NOTED)
             return None
@@ -62,7 +60,7 @@ class Asking(Part):
             if intent.addressed or intent.certainty is Certainty.SURE:
                 core.emit(Guessed(intent))
         elif intent == Intent(Verb.YES, together=True):  # An unclear answer to "is that everyone?".
-            self.headcount.ask_if_everyone()
+            self._headcount.ask_if_everyone()
         elif core.state.asked and intent.verb is not Verb.NO:  # A yes belongs to that, so it can confirm nothing else.
             core.emit(Guessed(Intent(Verb.YES)) if intent.verb is Verb.YES else Hint("answer_first"))
         else:

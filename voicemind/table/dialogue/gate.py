@@ -12,6 +12,7 @@ from voicemind.rules import HouseRule, Refused
 from voicemind.table.core import NEVER, Core, Handler, Part, RoundEnded, Signal
 from voicemind.table.dialogue.asking import Asking
 from voicemind.table.dialogue.attention import LEFT_AFTER, Attention
+from voicemind.table.dialogue.headcount import Headcount
 from voicemind.table.dialogue.lateness import counts_anyway, is_late
 from voicemind.table.events import Hint, News, Obeyed, Requested
 from voicemind.table.messages import Refusal
@@ -27,8 +28,9 @@ _REQUESTS = (Verb.STATUS, Verb.REPEAT, Verb.HELP, Verb.RULES, Verb.HOW_TO_JOIN, 
 class Dialogue(Part):
     def __init__(self, core: Core, carry_out: Handler, repeat: Callable[..., str | None]) -> None:
         """`carry_out` hands a command to its part. `repeat` is the referee's filter, which may refuse a report."""
-        self.attention, self._asking = Attention(core), Asking(core, carry_out)
-        super().__init__(core, self._asking, self.attention)
+        self.attention, self._headcount = Attention(core), Headcount(core)
+        self._asking = Asking(core, self._headcount, carry_out)
+        super().__init__(core, self._headcount, self._asking, self.attention)
         self.handlers |= dict.fromkeys(_REQUESTS, self._request)
         self._carry_out, self._repeat = carry_out, repeat
         self._deferred: dict[Verb, Command] = {}  # Waiting for the held cards.
@@ -118,11 +120,11 @@ class Dialogue(Part):
             self._asking.ask_if_meant(intent)
         elif intent.verb in (Verb.REFOCUS, Verb.SHURIKEN) and any(at <= command.began for at in core.held.values()):
             self._deferred.setdefault(intent.verb, replace(command, round=None))
-        elif not self._asking.headcount.takes(command):
+        elif not self._headcount.takes(command):
             self._carry_out(command)
             if intent.verb is Verb.REFOCUS:  # Within a focus no new round begins, which would otherwise do all this.
                 core.offer, core.since = None, max(core.since, command.began)
-                self._asking.headcount.forget()
+                self._headcount.forget()
 
     def _refuse(self, command: Command, reason: str) -> Refusal:
         core = self._core
