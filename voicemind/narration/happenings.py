@@ -19,17 +19,14 @@ class Happenings:
     def __init__(self, wording: Wording, commentary: Commentary) -> None:
         self._words = wording
         self._commentary = commentary
-        self._latest = ""
+        self.latest = self._line("nothing")
 
     def note(self, events: Sequence[Event], view: View) -> None:
         # A card that came too soon is told of with its mistake, and a new deal goes without saying after a level.
         implied: tuple[type, ...] = (rules.Laid,) * any(isinstance(event, rules.Mistake) for event in events)
         implied += (rules.Dealt,) * any(isinstance(event, rules.Completed) for event in events)
         told = (self._retold(event, view) for event in events if not isinstance(event, implied))
-        self._latest = " ".join(filter(None, told)) or self._latest
-
-    def latest(self) -> str:
-        return self._latest or self._line("nothing")
+        self.latest = " ".join(filter(None, told)) or self.latest
 
     def _retold(self, event: Event, view: View) -> str | None:
         match event:

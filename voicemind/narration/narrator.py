@@ -157,7 +157,7 @@ class Narrator:
             case Verb.REPEAT if self._last_said:
                 yield from self._last_said
             case Verb.STATUS if intent.topic == Fact.HAPPENED:
-                yield Line(self._happenings.latest())
+                yield Line(self._happenings.latest)
             case Verb.STATUS | Verb.REPEAT:
                 yield Line(self._answers.status(intent.topic, request.awaited, view))
             case Verb.HELP:
