@@ -78,8 +78,10 @@ class Commentary:
                 key = "shelf.put_aside" if names else "shelf.put_aside_real"
                 text = self._words.line(key, names=self._words.listing(names or [""]), level=level)
                 yield Line(text, Manner.EXPLANATION if view.phase is Phase.PLAYING else Manner.NEWS)
+            case Turning(None):
+                yield self._line("turned.opening")
             case Turning(card):
-                yield from [Cue.CARD, Line(str(card), Manner.NUMBER)] if card else [self._line("turned.opening")]
+                yield from (Cue.CARD, Line(str(card), Manner.NUMBER))
             case OutOfOrder(card, early):
                 yield from cut_in(Cue.TOO_SOON, self._line("turned.below", card=card, early=early))
             case Corrected(card, wrong):

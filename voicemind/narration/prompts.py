@@ -16,7 +16,8 @@ def beats(event: Event, view: View, words: Wording, answers: Answers) -> Iterato
         case Question():
             yield from _ask(event, view, words, answers)
         case Hint("too_few"):
-            yield from (Hush(), Line(words.line("refused.too_few")), *answers.how_to_join())
+            yield Hush()
+            yield from (Line(words.line("refused.too_few")), *answers.how_to_join())
             yield Line(words.line("lobby.alone" if any(one.connected for one in view.players) else "lobby.no_phones"))
         case Hint(reason):
             yield Line(words.line(f"refused.{reason}"))
