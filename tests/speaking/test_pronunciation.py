@@ -15,8 +15,8 @@ def words(text, script=ENGLISH, **manner):
 @pytest.mark.parametrize(
     ("text", "spoken"),
     [
-        ("42", ["forty-two."]),
-        ("42.", ["forty-two."]),
+        ("42", ["forty two."]),
+        ("42.", ["forty two."]),
         ("100", ["one hundred."]),
         ("Level 3! Ready?", ["Level three!", "Ready?"]),
         ("13", ["thir-teen, one three."]),

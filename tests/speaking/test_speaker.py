@@ -31,7 +31,7 @@ def test_a_card_gets_a_tick_at_once_and_then_its_number(table):
     sound = table.hear(1, settled=False)
     assert np.abs(sound[:120]).max() > 0.1
     [(words, began, _)] = table.spans()
-    assert words == "forty-two."
+    assert words == "forty two."
     assert 0.04 < began < 0.1
 
 
@@ -48,14 +48,14 @@ def test_the_newest_number_cuts_the_last_and_is_spoken_whole(table):
         table.hear(0.3)
     table.hear(2)
     lengths = {words: round(ended - began, 1) for words, began, ended in table.spans()}
-    assert lengths == {"forty-one.": 0.2, "forty-two.": 0.2, "forty-three.": 0.5}
+    assert lengths == {"forty one.": 0.2, "forty two.": 0.2, "forty three.": 0.5}
 
 
 def test_of_cards_that_land_together_only_the_last_is_spoken(table):
     lay(table, 36)
     lay(table, 37)
     table.hear(3)
-    assert table.said() == ["thirty-seven."]
+    assert table.said() == ["thirty seven."]
 
 
 def test_a_number_cuts_the_news_being_spoken_and_the_rest_follows_it(table):
@@ -73,7 +73,7 @@ def test_the_level_cue_and_its_news_wait_for_the_last_cards_number(table):
     table.speaker.say(Line("Well done."))
     table.hear(3)
     (number, began, ended), (news, news_began, _) = table.spans()
-    assert (number, news) == ("ninety-nine.", "Well done.")
+    assert (number, news) == ("ninety nine.", "Well done.")
     assert ended - began > 0.5
     assert news_began - ended > 0.75
 
@@ -253,7 +253,7 @@ def test_a_new_voice_makes_the_numbers_again(table):
     table.voice.name = "downloaded"
     table.speaker.say(Line("Hello."))
     table.settle()
-    assert table.voice.asked.count(("forty-two.", 0.9)) == 1
+    assert table.voice.asked.count(("forty two.", 0.9)) == 1
 
 
 def test_a_private_line_is_a_wav_that_is_neither_played_kept_nor_logged(table, caplog):
@@ -261,7 +261,7 @@ def test_a_private_line_is_a_wav_that_is_neither_played_kept_nor_logged(table, c
     for _ in range(2):
         with wave.open(io.BytesIO(table.speaker.render_private("You hold 61."))) as file:
             assert (file.getframerate(), file.getnframes()) == (24_000, 12_000)
-    assert table.voice.asked == [("You hold sixty-one.", 1.0)] * 2
+    assert table.voice.asked == [("You hold sixty one.", 1.0)] * 2
     assert not table.hear(1).any()
     assert caplog.text == ""
 
@@ -269,7 +269,7 @@ def test_a_private_line_is_a_wav_that_is_neither_played_kept_nor_logged(table, c
 def test_slower_makes_the_numbers_again_at_the_new_speed(table):
     assert table.speaker.adjust(Adjustment.SLOWER)
     table.settle()
-    assert ("forty-two.", 0.783) in table.voice.asked
+    assert ("forty two.", 0.783) in table.voice.asked
 
 
 @pytest.mark.parametrize(

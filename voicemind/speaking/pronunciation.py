@@ -75,7 +75,8 @@ class Pronouncer:
             return _apart(match, self._one_by_one(digits))
         if match.string.startswith(self._counters, match.end()):  # Korean counts things in other words.
             return f"{self._language.spell(int(digits), self._counting)} "
-        return _apart(match, self._spellings.get(digits) or self._language.spell(int(digits)))
+        # With its hyphen, "forty-four" is run together, and sounds like "four to four".
+        return _apart(match, self._spellings.get(digits) or self._language.spell(int(digits)).replace("-", " "))
 
     def _one_by_one(self, digits: str) -> str:
         return " ".join(self._language.spell(int(digit)) for digit in digits)
