@@ -153,6 +153,8 @@ def test_a_start_that_cannot_read_the_file_gives_the_cause_and_no_empty_table(da
         pytest.param(lambda whole: whole[:5000], id="cut short"),
         pytest.param(lambda whole: whole[:4096] + b"\xff" * (len(whole) - 4096), id="bad pages"),
         pytest.param(lambda whole: whole.replace(b"CREATE TABLE", b"CREATE \xff\xfeBLE"), id="bad schema"),
+        pytest.param(lambda whole: whole.replace(b"saved BLOB", b"savex BLOB"), id="bad column"),
+        pytest.param(lambda whole: whole[:47] + b"\x09" + whole[48:], id="bad header"),
     ],
 )
 def test_a_damaged_file_is_kept_and_a_new_game_is_saved(data, reports, damage):
@@ -310,6 +312,8 @@ def failure(name):
         (failure("SQLITE_FULL"), 10**9, "The disk is full"),
         (failure("SQLITE_IOERR_SHMSIZE"), 0, "The disk is full"),
         (failure("SQLITE_IOERR_WRITE"), 10**9, "connected and sound"),
+        (failure("SQLITE_IOERR_SHMMAP"), 10**9, "If it is a network share"),
+        (failure("SQLITE_ERROR"), 10**9, "connected and sound"),
         (failure("SQLITE_READONLY"), 10**9, "your user may write"),
         (failure("SQLITE_CORRUPT"), 0, "damaged"),
         (OSError(errno.EDQUOT, "Disk quota exceeded"), 10**9, "Disk quota exceeded"),

@@ -5,12 +5,14 @@ So the file's header bears a random stamp, which the log repeats and each `check
 """
 
 import itertools
+import os
 import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from voicemind.storage import migration
 from voicemind.storage.rows import Report, Rows
@@ -45,6 +47,7 @@ def writing(path: Path, report: Report, patience: float) -> Rows:
         connection = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
         on_failure.callback(connection.close)
         # A commit then survives a killed hub without waiting for the disk. A power cut may cost the last few.
+        # Where there can be no such log, as on some shares, SQLite keeps to its slower journal.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         connection.execute("PRAGMA wal_autocheckpoint = 0")  # SQLite's own would not renew the stamp.
         rows = Rows(connection, report)
@@ -91,6 +94,14 @@ def beside(path: Path, suffix: str) -> Path:
     return path.with_name(path.name + suffix)
 
 
+def uri(path: PurePath) -> str:
+    """Return a URI from which SQLite reads back exactly this path.
+
+    Even the slashes are escaped. `Path.as_uri` makes a share's server the URI's host, and SQLite refuses any host.
+    """
+    return f"file:{quote(os.fsencode(path), safe='')}"
+
+
 def _stamp(path: Path) -> int:
     """Have SQLite read the stamp, because closing the file from Python would drop SQLite's locks on it."""
     with closing(_connect(path, "immutable=1")) as alone:
@@ -100,6 +111,8 @@ def _stamp(path: Path) -> int:
 
 def _read_only(path: Path) -> sqlite3.Connection:
     """Open the file with its log, if it has one of its own. On a full disk, SQLite indexes the log in memory."""
+    if beside(path, "-journal").exists():  # A write is half done, and looks like damage until it ends or is undone.
+        return sqlite3.connect(path, timeout=1, isolation_level=None)
     if not beside(path, "-wal").exists() or has_stale_log(path):
         return _connect(path, "immutable=1")
     with suppress(sqlite3.OperationalError), closing(_connect(path, "")) as trial:
@@ -109,4 +122,4 @@ def _read_only(path: Path) -> sqlite3.Connection:
 
 
 def _connect(path: Path, options: str) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&{options}", uri=True, timeout=1, isolation_level=None)
+    return sqlite3.connect(f"{uri(path.absolute())}?mode=ro&{options}", uri=True, timeout=1, isolation_level=None)

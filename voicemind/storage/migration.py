@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from voicemind.errors import Problem
 from voicemind.rules.ledger import Ledger
-from voicemind.storage.rows import SCHEMA, PlayedGame, Rows, Stored, decoded
+from voicemind.storage.rows import COLUMNS, SCHEMA, PlayedGame, Rows, Stored, decoded
+from voicemind.storage.trouble import WrongTables
 from voicemind.table.state import SavedGame, State
 
 FORMAT = 2
@@ -26,7 +27,9 @@ def format_of(connection: sqlite3.Connection) -> int:
     if found > FORMAT:
         raise Problem("The file is from a newer voicemind. Upgrade to read it.")
     if found or connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        connection.execute(f"SELECT state FROM {'seating' if found == FORMAT else 'game'} LIMIT 0")
+        for table, columns in (COLUMNS if found == FORMAT else {"game": {"state"}}).items():
+            if columns - {name.lower() for _, name, *_ in connection.execute(f"PRAGMA table_info({table})")}:
+                raise WrongTables(f"The table {table} is missing or incomplete")
     return found
 
 

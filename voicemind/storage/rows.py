@@ -27,6 +27,10 @@ CREATE TABLE games (
 CREATE INDEX games_by_team ON games (team, counted);
 CREATE INDEX games_by_turn ON games (turn, people) WHERE turn NOT NULL
 """
+COLUMNS = {
+    "seating": {"id", "state"},
+    "games": {"place", "id", "team", "counted", "summary", "turn", "people", "saved"},
+}
 _NEXT_TURN = "(SELECT ifnull(max(turn), 0) + 1 FROM games WHERE turn NOT NULL)"
 _REST = attrgetter(*(one.name for one in fields(State) if one.name not in ("game", "ledger")))
 _TOKEN_KEY = "\ntoken {}\n"

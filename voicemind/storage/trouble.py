@@ -12,6 +12,10 @@ FULL = "The disk is full. Free some space."
 _NO_ROOM = 256 * 1024  # Bytes. SQLite reports a disk that is too full for its side files as one of several errors.
 
 
+class WrongTables(sqlite3.DatabaseError):
+    """The file lacks a table or a column of its format, so it is damaged or is another program's."""
+
+
 def explain(error: Exception, data: Path) -> str:
     """Return the error's own words, and then the next step."""
     words = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
@@ -19,9 +23,12 @@ def explain(error: Exception, data: Path) -> str:
 
 
 def is_damage(error: Exception) -> bool:
-    """Return whether the error means that the file is damaged, and not merely busy or on a full disk."""
-    damage = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
-    return isinstance(error, UnicodeDecodeError) or getattr(error, "sqlite_errorname", "").startswith(damage)
+    """Return whether the error shows that the file is damaged. SQLITE_ERROR alone does not, as it has many causes."""
+    return (
+        isinstance(error, WrongTables | UnicodeDecodeError)
+        or getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+        or str(error) == "unsupported file format"  # A damaged header, for which SQLite has no code of its own.
+    )
 
 
 def _advice(error: Exception, data: Path) -> str:
@@ -33,4 +40,7 @@ def _advice(error: Exception, data: Path) -> str:
     with suppress(OSError):
         if name == "SQLITE_FULL" or shutil.disk_usage(data).free < _NO_ROOM:
             return FULL
-    return "Check that the disk is connected and sound, and that your user may write the folder and every file in it."
+    return (
+        "Check that the disk is connected and sound, and that your user may write the folder and every file in it."
+        " If it is a network share, choose a local folder with --data."
+    )
