@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from queue import Empty, SimpleQueue
 
 from voicemind.hub.feed import guarded
@@ -24,7 +25,7 @@ class Runner:
         self._table = table
         self._save = save
         self._saver = Saver(save)
-        self._inbox: SimpleQueue[tuple[Message, Answerer | None] | Callable[[], None] | None] = SimpleQueue()
+        self._inbox: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self._subscribers: list[Callable[[Update], None]] = []
         self._thread: Worker | None = None
         self.latest = Update(time.monotonic(), (), table.views())
@@ -36,11 +37,11 @@ class Runner:
         self._thread = Worker("table", self._run)
 
     def submit(self, message: Message, answer: Answerer | None = None) -> None:
-        self._inbox.put((message, answer))
+        self._inbox.put(partial(self._step, message, answer))
 
     def then(self, callback: Callable[[], None]) -> None:
         """Call back on the table's thread, once all that was submitted before is published."""
-        self._inbox.put(callback)
+        self._inbox.put(partial(guarded, callback))
 
     def close(self) -> None:
         """Stop the table, and try once more to save it."""
@@ -57,22 +58,19 @@ class Runner:
             self._save(replace(state, starts_awake=True))
 
     def _run(self) -> None:
-        self._step(None, None)
-        while True:
-            deadline = min(self._table.next_deadline() or math.inf, self._saver.due)
-            try:
-                job = self._inbox.get(timeout=max(0, deadline - time.monotonic()))
-            except Empty:
-                self._step(None, None)
-                continue
-            if job is None:
-                return
-            if isinstance(job, tuple):
-                self._step(*job)
-            else:
-                guarded(job)
+        self._step()
+        while job := self._next_job():
+            job()
 
-    def _step(self, message: Message | None, answer: Answerer | None) -> None:
+    def _next_job(self) -> Callable[[], None] | None:
+        """Wait for a job. If the table or a save falls due first, the job is a step with no message."""
+        deadline = min(self._table.next_deadline() or math.inf, self._saver.due)
+        try:
+            return self._inbox.get(timeout=max(0, deadline - time.monotonic()))
+        except Empty:
+            return self._step
+
+    def _step(self, message: Message | None = None, answer: Answerer | None = None) -> None:
         now = time.monotonic()
         result: Answer = Refusal("fault")
         try:
