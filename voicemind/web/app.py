@@ -91,11 +91,8 @@ class App(Flask):
         if reason := self._check_code():
             abort(self._refused(reason))
 
-    def _refused(self, reason: str) -> Response:
-        return self._with_status(jsonify(refusal(self._wording, reason)), reason)
-
-    @staticmethod
-    def _with_status(response: Response, reason: str) -> Response:
+    def _refused(self, reason: str, page: Response | None = None) -> Response:
+        response = page or jsonify(refusal(self._wording, reason))
         response.status_code = _STATUS.get(reason, 403)
         if response.status_code == 429:
             response.headers["Retry-After"] = str(round(1 / limits.GUESSES_A_SECOND))
@@ -106,7 +103,7 @@ class App(Flask):
         no_script = self._wording.line("page.trouble.no_script")
         page = Response(render_template(name, language=self._wording.language.code, no_script=no_script))
         reason = self._check_code() if request.args.get("code") else None
-        return self._with_status(page, reason) if reason else page
+        return self._refused(reason, page) if reason else page
 
     def _words(self) -> dict[str, object]:
         rows = [
