@@ -1,10 +1,10 @@
 """The messages of the socket. The `view` message is `table.view.View`."""
 
 from functools import cache
-from typing import Annotated, TypeVar, cast
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
 from voicemind.commands import Figure, Intent, Verb
 from voicemind.language.wording import Wording
@@ -15,30 +15,12 @@ VERBS = {verb.message_type: verb for verb in Verb}
 _Decoded = TypeVar("_Decoded")
 _Count = Annotated[int, Meta(ge=0, lt=2**53)]
 _Card = Annotated[int, Meta(ge=1, le=100)]
+# The numbers whose range is narrower than that of a `_Count`.
+_RANGES: dict[str, Any] = {"card": _Card, "wrong": _Card, "count": _Card, "game": Annotated[int, Meta(ge=1, lt=2**53)]}
 
 
 class _Head(Struct):
     type: str
-
-
-class _CommandFields(Struct):
-    """Every field that a command may have."""
-
-    round: _Count | None = None
-    card: _Card | None = None
-    wrong: _Card | None = None
-    count: Annotated[int, Meta(ge=1, le=100)] | None = None
-    game: Annotated[int, Meta(ge=1, lt=2**53)] | None = None
-    seat: _Count | None = None
-    entry: _Count | None = None
-    players: _Count | None = None
-    lives: _Count | None = None
-    shurikens: _Count | None = None
-    level: _Count | None = None
-    topic: str | None = None
-    name: str | None = None
-    on: bool | UnsetType = UNSET
-    another: bool = False
 
 
 class Request(Struct, frozen=True):
@@ -71,8 +53,13 @@ class Speak(Request, frozen=True, tag="speak"):
     id: _Count | None = None
 
 
+class Noise(Request, frozen=True):
+    """A frame that needs no answer from the hub, but counts towards the client's rate."""
+
+
 class Unreadable(Request, frozen=True):
     type: str | None = None  # Only ever one of `TYPES`: nothing that a client made up is sent back.
+    reason: str = "bad_message"
 
 
 _OTHERS: dict[str, type[Request]] = {"join": Joining, "awake": ProbeAnswer, "ping": Heartbeat, "speak": Speak}
@@ -101,32 +88,33 @@ def decode(text: str | bytes, kind: type[_Decoded]) -> _Decoded | None:
 def _fields_of(verb: Verb) -> type[Struct]:
     """Return the fields that this command takes. Any others are ignored, so that newer clients work."""
     row = verb.row
-    takes = {"topic": bool(row.topics), "name": row.named, "on": row.switch, "another": row.reported}
-    takes |= {"wrong": verb is Verb.CORRECT} | {str(figure): verb is Verb.SET for figure in Figure}
-    own = [
-        one
-        for one in msgspec.structs.fields(_CommandFields)
-        if takes.get(one.name) or one.name in ("round", row.number)
+    extra = {Verb.CORRECT: ["wrong"], Verb.SET: [*map(str, Figure)]}.get(verb, [])
+    numbers = [(name, _RANGES.get(name, _Count) | None, None) for name in ("round", row.number, *extra) if name]
+    others = [
+        (row.topics, ("topic", str | None, None)),
+        (row.named, ("name", str | None, None)),
+        (row.switch, ("on", bool, None)),
+        (row.reported, ("another", bool, False)),
     ]
-    others = {one.name: one.default for one in msgspec.structs.fields(_CommandFields) if one not in own}
-    return msgspec.defstruct("Fields", [(one.name, one.type, one.default) for one in own], namespace=others)
+    return msgspec.defstruct("Fields", [*numbers, *(field for is_taken, field in others if is_taken)])
 
 
 def _tap(verb: Verb, message: str | bytes) -> Tap | None:
-    row, fields = verb.row, cast("_CommandFields | None", decode(message, _fields_of(verb)))
-    if fields is None:
+    if (decoded := decode(message, _fields_of(verb))) is None:
         return None
-    number, topic = getattr(fields, row.number) if row.number else None, fields.topic
+    row, fields = verb.row, msgspec.structs.asdict(decoded)
+    number, topic = fields[row.number] if row.number else None, fields.get("topic")
     if verb is Verb.SET:  # The one figure that it has is its topic.
-        figures = [(getattr(fields, figure), figure) for figure in Figure if getattr(fields, figure) is not None]
+        figures = [(fields[figure], figure) for figure in Figure if fields[figure] is not None]
         number, topic = figures[0] if len(figures) == 1 else (None, None)
     missing = (row.number or row.topics) and number is None and topic is None
     if (missing and not row.optional) or topic not in (None, *row.topics):
         return None
-    names, by_hand = (fields.name or "",) if row.named else (), verb is Verb.READY and fields.on is True
-    on = fields.on is not False
-    intent = Intent(verb, number, topic, on, fields.wrong, another=fields.another, by_hand=by_hand, names=names)
-    return Tap(verb.message_type, intent, fields.round)
+    names = (fields["name"] or "",) if row.named else ()
+    on, another = fields.get("on") is not False, fields.get("another", False)
+    by_hand = verb is Verb.READY and fields["on"] is True
+    intent = Intent(verb, number, topic, on, fields.get("wrong"), another=another, by_hand=by_hand, names=names)
+    return Tap(verb.message_type, intent, fields["round"])
 
 
 def encode(message: object) -> str:

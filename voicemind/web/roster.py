@@ -4,7 +4,7 @@ import threading
 from collections import Counter
 
 from voicemind.table.events import Probe
-from voicemind.table.messages import Answer, Away, Join, Refusal, Welcome
+from voicemind.table.messages import Answer, Awake, Away, Join, Message, Refusal, Welcome
 from voicemind.web import limits
 from voicemind.web.client import Client
 from voicemind.web.protocol import encode
@@ -44,22 +44,30 @@ class Roster:
                 if len(self._clients) - len(self._overflow) > limits.CONNECTIONS:
                     self._turn_away(client)
 
-    def join(self, client: Client, join: Join) -> None:
-        """Submit the join and wait for its answer, so that a command right behind it comes from the new seat."""
-        answered = threading.Event()
+    def submit(self, client: Client, message: Message, request: str) -> None:
+        """Wait for the table to take the message, so that answers keep their order and no client piles up work."""
+        published = threading.Event()
 
         def answer(result: Answer) -> None:
             if isinstance(result, Welcome):
                 self._welcome(client, result)
             elif isinstance(result, Refusal):
-                client.refuse(result.reason, "join")
+                client.refuse(result.reason, request)
 
+        self._runner.submit(message, answer)
+        self._runner.then(published.set)
+        published.wait(TABLE_WAIT)
+
+    def join(self, client: Client, join: Join) -> None:
         with self._door:
             before = client.phone
-            self._runner.submit(join, answer)
-            self._runner.then(answered.set)
-            answered.wait(TABLE_WAIT)
+            self.submit(client, join, "join")
             self._report_if_away(before)
+
+    def vouch(self, client: Client, probe: int) -> None:
+        """Tell the table that the client's phone has answered this probe."""
+        if client.phone is not None:
+            self._runner.submit(Awake(client.phone, probe))
 
     def leave(self, client: Client) -> None:
         with self._lock:
@@ -91,7 +99,6 @@ class Roster:
                 self._overflow.remove(client)
             if len(self._clients) - len(self._overflow) > limits.CONNECTIONS:
                 self._turn_away(self._least_needed(but=client))
-        self._runner.then(self._refresh)  # A second tab changes nothing at the table, yet it needs its view.
 
     def _least_needed(self, but: Client) -> Client:
         """Return the newest watcher, sparing the television, or else the idlest tab of the phone with the most tabs."""
@@ -118,16 +125,11 @@ class Roster:
 
     def _publish(self, update: Update) -> None:
         with self._lock:
-            self._refresh()
+            for client in self._clients:
+                client.show(update.views.get(client.phone) or update.views[None])
             for event in update.events:
                 if isinstance(event, Probe):
                     self._probe(event.id)
-
-    def _refresh(self) -> None:
-        with self._lock:
-            views = self._runner.latest.views
-            for client in self._clients:
-                client.show(views.get(client.phone) or views[None])
 
     def _probe(self, probe: int) -> None:
         """Probe each seat's last-used connection, and its pages, which answer only while they are in view."""

@@ -8,7 +8,7 @@ from voicemind.lines import Line
 from voicemind.web.address import Invite
 from voicemind.web.app import App
 from voicemind.web.client import Client
-from voicemind.web.conversation import Conversation
+from voicemind.web.conversation import converse
 from voicemind.web.http_server import HttpServer, bind
 from voicemind.web.private_speech import PrivateSpeech, Render
 from voicemind.web.roster import Roster
@@ -39,11 +39,11 @@ class Server:
         roster = self._roster = Roster(runner)
         speech = PrivateSpeech(render)
 
-        def converse(wire: Wire) -> None:
+        def on_socket(wire: Wire) -> None:
             listener.release(wire.socket)
-            Conversation(Client(wire, wording), roster, runner, speech).run()
+            converse(Client(wire, wording), roster, speech)
 
-        listener = HttpServer(self._socket, App(wording, invite, listening=listening, say=say, converse=converse))
+        listener = HttpServer(self._socket, App(wording, invite, listening=listening, say=say, converse=on_socket))
         thread = Worker("web", lambda: listener.serve_forever(0.1))
         for step in (speech.close, thread.join, listener.shutdown, roster.close):
             self._closing.callback(step)

@@ -23,7 +23,8 @@ class TableLink(Protocol):
 
     latest: Update
 
-    def subscribe(self, subscriber: Callable[[Update], None]) -> None: ...
+    def subscribe(self, subscriber: Callable[[Update], None]) -> None:
+        """Call back with each update. One follows every `Welcome`, even if that changed nothing."""
 
     def submit(self, message: Message, answer: Answerer | None = None) -> None: ...
 

@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from h11 import ProtocolError as H11Error
 from wsproto import ConnectionType, WSConnection, events
@@ -18,6 +17,7 @@ from wsproto.frame_protocol import CloseReason
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
 from voicemind.web import limits
+from voicemind.web.protocol import Noise, ProbeAnswer, Request, Unreadable, parse
 
 _TICK = 0.1
 _LINGER = 1.0
@@ -26,33 +26,8 @@ _HOPELESS_BYTES = 256 * limits.MESSAGE_BYTES
 _Selector: type[selectors.BaseSelector] = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
-    data: bytes = field(repr=False)
-
-
-@dataclass(frozen=True, slots=True)
-class TooBig:
-    """A message has passed the limit. The rest of it is dropped as it comes."""
-
-
-@dataclass(frozen=True, slots=True)
-class Control:
-    """A pong has come, or a ping, which has been answered already."""
-
-    pong: bytes = b""
-
-
-@dataclass(frozen=True, slots=True)
-class Lull:
-    """Nothing more has come for now."""
-
-
-Arrival = Text | TooBig | Control | Lull
-
-
 class Wire:
-    """Carries messages both ways. One thread reads `arrivals`, and any may send without waiting for the network."""
+    """Carries messages both ways. One thread reads `requests`, and any may send without waiting for the network."""
 
     def __init__(self, connection: socket.socket, headers: Iterable[tuple[str, str]]) -> None:
         """Accept the handshake with these headers, or raise ValueError."""
@@ -81,8 +56,8 @@ class Wire:
         self._send(events.CloseConnection(code))
         self._open = False
 
-    def arrivals(self) -> Iterator[Arrival]:
-        """Yield what comes in, in order, until either side closes or the other falls silent."""
+    def requests(self) -> Iterator[Request | None]:
+        """Yield what comes in, in order, and None at each lull, until either side closes or the other falls silent."""
         heard = pinged = time.monotonic()
         with _Selector() as selector:
             selector.register(self.socket, selectors.EVENT_READ)
@@ -99,7 +74,7 @@ class Wire:
                 if now - pinged > limits.PING_EVERY:
                     pinged = now
                     self.ping()
-                yield Lull()
+                yield None
 
     def hang_up(self) -> None:
         """Close the connection and drain its input, since unread input would reset it and lose our last messages."""
@@ -128,7 +103,7 @@ class Wire:
         self.close()
         return b""
 
-    def _unpack(self, data: bytes) -> Iterator[Arrival]:
+    def _unpack(self, data: bytes) -> Iterator[Request]:
         self._protocol.receive_data(data)
         for event in self._protocol.events():
             if not self._open:
@@ -138,23 +113,23 @@ class Wire:
                     yield from self._gather(event.data, event.message_finished)
                 case events.Ping():
                     self._send(event.response())
-                    yield Control()
+                    yield Noise()
                 case events.Pong():
-                    yield Control(bytes(event.payload))
+                    yield ProbeAnswer(int(event.payload)) if event.payload.isdigit() else Noise()
                 case events.CloseConnection():
                     self.close(event.code)
 
-    def _gather(self, part: str | bytes | bytearray, finished: bool) -> Iterator[Arrival]:
+    def _gather(self, part: str | bytes | bytearray, finished: bool) -> Iterator[Request]:
         data = part.encode() if isinstance(part, str) else part
         before, self._size = self._size, self._size + len(data)
         if self._size <= limits.MESSAGE_BYTES:
             self._message += data
             if finished:
-                yield Text(bytes(self._message))
+                yield parse(bytes(self._message))
             elif not data:
-                yield Control()  # Empty fragments could otherwise come at any rate.
+                yield Noise()  # Empty fragments could otherwise come at any rate.
         elif before <= limits.MESSAGE_BYTES:
-            yield TooBig()
+            yield Unreadable(reason="too_big")  # The rest of it is dropped as it comes.
         elif self._size > _HOPELESS_BYTES:
             self.close(CloseReason.MESSAGE_TOO_BIG)
         if finished:
