@@ -31,7 +31,6 @@ _HARMLESS = (Problem, OSError, ImportError)  # Their messages are about the mach
 
 _log = logging.getLogger("voicemind")
 _codes: list[re.Pattern[str]] = []
-_handlers: list[logging.Handler] = []
 
 
 def report(text: str) -> None:
@@ -45,7 +44,7 @@ def start(data: Path | None = None) -> None:
     console = logging.StreamHandler()
     console.setLevel(logging.WARNING)
     console.setFormatter(_Formatter())
-    _add(console)
+    logging.root.addHandler(console)
     _log.setLevel(logging.INFO)
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # Below that it lists every request.
     logging.captureWarnings(True)
@@ -56,8 +55,7 @@ def start(data: Path | None = None) -> None:
 
 
 def stop() -> None:
-    while _handlers:
-        handler = _handlers.pop()
+    for handler in [one for one in logging.root.handlers if isinstance(one.formatter, _Formatter)]:
         logging.root.removeHandler(handler)
         with suppress(OSError):
             handler.close()
@@ -70,11 +68,6 @@ def hide(code: str) -> None:
         _codes.append(re.compile(rf"(?<![^\W_]){'[ ,+_-]*'.join(letters)}(?![^\W_])", re.IGNORECASE))
 
 
-def _add(handler: logging.Handler) -> None:
-    _handlers.append(handler)
-    logging.root.addHandler(handler)
-
-
 def _open_file(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -83,7 +76,7 @@ def _open_file(path: Path) -> None:
         report(f"There will be no log, since {path} cannot be written: {error.strerror}.")
         return
     file.setFormatter(_FileFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    _add(file)
+    logging.root.addHandler(file)
     threading.Thread(target=_log_versions, name="log versions", daemon=True).start()  # The page comes first.
 
 
