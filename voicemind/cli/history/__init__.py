@@ -1,11 +1,12 @@
 """`voicemind history` lists, exports, imports and forgets games. All of it works while a hub runs."""
 
 import json
-from contextlib import closing
+from contextlib import ExitStack, closing
 from difflib import get_close_matches
 from pathlib import Path
 
 import click
+import filelock
 
 from voicemind.cli import options
 from voicemind.cli.history import forgetting, importing, listing, text
@@ -54,11 +55,8 @@ def command(
             _forget(data, name, asking=not yes)
         else:
             _list(data, name, None if whole else LATEST, as_json=as_json)
-    except (
-        BrokenPipeError,
-        Problem,
-    ):  # The first comes from `| head`, not from the file, and click ends quietly on it.
-        raise
+    except (BrokenPipeError, Problem):
+        raise  # The first comes from `| head`, not from the file, and click ends quietly on it.
     except trouble.FAULTS as error:
         raise Problem(f"Cannot use the history in {data}: {trouble.explain(error, data)}") from None
 
@@ -84,8 +82,8 @@ def _import(data: Path, source: Path) -> None:
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
     rows = database.writing(data / database.FILE_NAME, _warn, PATIENCE)
     with closing(rows.connection):
-        added, updated, known = importing.add(rows, found)
-    total = text.counted(len(found), "game")
+        added, updated = importing.add(rows, found)
+    total, known = text.counted(len(found), "game"), len(found) - added - updated
     text.show(f"Of {total} in {source}: {added:,} added, {updated:,} brought up to date, {known:,} here already.")
 
 
@@ -99,12 +97,15 @@ def _forget(data: Path, player: str | None, *, asking: bool) -> None:
         else:
             outcome = _unknown_player(rows, player) if player else "There is nothing to forget."
     if path.exists():  # Even a name that is in no row may linger from an earlier save.
-        with forgetting.hub_kept_out(data) as no_hub:
-            if not no_hub and (traces.at_table or traces.unfinished):
-                raise Problem(
-                    f"The running hub still holds {'that name' if player else 'names'}, so nothing was forgotten."
-                    " Stop the hub, and run this command again."
-                )
+        with ExitStack() as held:
+            try:
+                held.enter_context(filelock.FileLock(data / database.LOCK_NAME, blocking=False))  # No hub may start.
+            except filelock.Timeout:
+                if traces.at_table or traces.unfinished:
+                    raise Problem(
+                        f"The running hub still holds {'that name' if player else 'names'}, so nothing was forgotten."
+                        " Stop the hub, and run this command again."
+                    ) from None
             if is_known and asking:
                 unfinished = ", and any unfinished game of theirs" if traces.unfinished else ""
                 text.show(f"This deletes {games} for good, with their records{unfinished}.")

@@ -1,12 +1,9 @@
 """Takes a player, or everyone, out of the data folder for good. A `player` of None is everyone."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-
-import filelock
 
 from voicemind import names
 from voicemind.errors import Problem
@@ -21,18 +18,19 @@ class Traces(NamedTuple):
     games: list[int]
     unfinished: int  # How many of those games could go on.
     at_table: bool
-    damaged: list[int]  # Rows with bytes that cannot be read, so that there is no telling whose names they hold.
+    # Rows with bytes that cannot be read, and so may hold any name. Each has its summary, if that can be read.
+    damaged: dict[int, PlayedGame | None]
 
 
 def find(rows: Rows, player: str | None) -> Traces:
-    games, unfinished, damaged = [], 0, []
+    games, unfinished, damaged = [], 0, {}
     for place, summary, stored in rows.run("SELECT place, summary, saved FROM games"):
         game, saved = unsealed(summary, PlayedGame), unsealed(stored, SavedGame)
         if player is None or (game and _is_among(player, game.players)) or (saved and _was_in(player, saved)):
             games.append(place)
             unfinished += saved is not None
         elif saved is None and (game is None or stored is not None):
-            damaged.append(place)
+            damaged[place] = game
     table = rows.table()
     return Traces(games, unfinished, table is not None and _without(table, player) != table, damaged)
 
@@ -46,10 +44,9 @@ def forget(rows: Rows, player: str | None) -> None:
             rows.put_table(_without(table, player))
         for place in traces.games:
             rows.run("DELETE FROM games WHERE place = ?", (place,))
-        for place in traces.damaged:
-            [summary] = rows.run("SELECT summary FROM games WHERE place = ?", (place,)).fetchone()
-            if game := unsealed(summary, PlayedGame):
-                rows.put(game, None)
+        for place, summary in traces.damaged.items():
+            if summary:
+                rows.put(summary, None)
             else:
                 rows.run("DELETE FROM games WHERE place = ?", (place,))
     rows.connection.executescript("PRAGMA temp_store = MEMORY; VACUUM;")
@@ -63,23 +60,12 @@ def copies(data: Path) -> list[Path]:
     return sorted(file for file in data.glob("voicemind*.db*") if file.name not in own)
 
 
-@contextmanager
-def hub_kept_out(data: Path) -> Iterator[bool]:
-    """Hold the folder's lock, and yield whether that worked. It fails while a hub is running."""
-    lock = filelock.FileLock(data / database.LOCK_NAME, blocking=False)
-    with ExitStack() as held:
-        with suppress(filelock.Timeout):
-            held.enter_context(lock)
-        yield lock.is_locked
-
-
 def _without(state: State, player: str | None) -> State:
     """Return the table without the player or their game. The table code stays, as it may be printed on a wall."""
     if player is None or _was_in(player, state):
         state = without_game(state) if state.game or state.seats else state
-    group = state.group and replace(
-        state.group, names=tuple(n for n in state.group.names if not _is_among(player, [n]))
-    )
+    if group := state.group:
+        group = replace(group, names=tuple(name for name in group.names if not _is_among(player, [name])))
     seats, bench = (tuple(seat for seat in row if not _is_theirs(player, seat)) for row in (state.seats, state.bench))
     return replace(state, seats=seats, bench=bench, group=group)
 

@@ -18,12 +18,6 @@ class Found(NamedTuple):
     turn: int  # Its order on the other file's shelf.
 
 
-class Outcome(NamedTuple):
-    added: int
-    updated: int
-    known: int
-
-
 def read(path: Path, report: Report) -> list[Found]:
     """Return the file's games, the earliest first, or as many as come before any damage. The file is not changed."""
     found: list[Found] = []
@@ -34,15 +28,18 @@ def read(path: Path, report: Report) -> list[Found]:
                     found.append(Found(game, rows.saved(game.id) if turn is not None else None, turn or 0))
                 else:
                     rows.report_lost("")
+    except Problem as problem:
+        raise Problem(f"Cannot import {path}. {problem}") from None
     except trouble.FAULTS as error:
         if not found:
-            raise Problem(f"Cannot import {path}. {_cause(error)}") from None
+            cause = "is damaged, or is not a voicemind.db" if trouble.is_damage(error) else f"cannot be read: {error}"
+            raise Problem(f"Cannot import {path}. It {cause}.") from None
         report(f"{path} is damaged, so any later games in it cannot be read.")
     return found
 
 
-def add(rows: Rows, found: Sequence[Found]) -> Outcome:
-    """Add the games that are new, and update those that have come further. The game on the table stays as it is."""
+def add(rows: Rows, found: Sequence[Found]) -> tuple[int, int]:
+    """Add the new games, update those that have come further, and count each. The game on the table stays as it is."""
     with rows.begin():
         table = rows.table()
         on_table = table.team.game if table and table.team else None
@@ -55,7 +52,7 @@ def add(rows: Rows, found: Sequence[Found]) -> Outcome:
             rows.put(one.game, one.saved)
         if new:
             _put_in_order(rows, before, new)
-    return Outcome(len(new), len(further), len(found) - len(new) - len(further))
+    return len(new), len(further)
 
 
 def _is_further(other: Found, own: PlayedGame, rows: Rows) -> bool:
@@ -75,9 +72,3 @@ def _put_in_order(rows: Rows, before: Sequence[PlayedGame], new: Sequence[Found]
     last = "(SELECT min(turn) - 1 FROM games WHERE turn NOT NULL)"
     for one in sorted(new, key=lambda one: one.turn, reverse=True):
         rows.run(f"UPDATE games SET turn = {last} WHERE id = ? AND turn NOT NULL", (one.game.id,))
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, Problem):
-        return str(error)
-    return "It is damaged, or is not a voicemind.db." if trouble.is_damage(error) else f"It cannot be read: {error}."
