@@ -53,7 +53,7 @@ class Speak(Request, frozen=True, tag="speak"):
     id: _Count | None = None
 
 
-class Noise(Request, frozen=True):
+class Filler(Request, frozen=True):
     """A frame that needs no answer from the hub, but counts towards the client's rate."""
 
 

@@ -17,7 +17,7 @@ from wsproto.frame_protocol import CloseReason
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
 from voicemind.web import limits
-from voicemind.web.protocol import Noise, ProbeAnswer, Request, Unreadable, parse
+from voicemind.web.protocol import Filler, ProbeAnswer, Request, Unreadable, parse
 
 _TICK = 0.1
 _LINGER = 1.0
@@ -113,9 +113,9 @@ class Wire:
                     yield from self._gather(event.data, event.message_finished)
                 case events.Ping():
                     self._send(event.response())
-                    yield Noise()
+                    yield Filler()
                 case events.Pong():
-                    yield ProbeAnswer(int(event.payload)) if event.payload.isdigit() else Noise()
+                    yield ProbeAnswer(int(event.payload)) if event.payload.isdigit() else Filler()
                 case events.CloseConnection():
                     self.close(event.code)
 
@@ -127,7 +127,7 @@ class Wire:
             if finished:
                 yield parse(bytes(self._message))
             elif not data:
-                yield Noise()  # Empty fragments could otherwise come at any rate.
+                yield Filler()  # Empty fragments could otherwise come at any rate.
         elif before <= limits.MESSAGE_BYTES:
             yield Unreadable(reason="too_big")  # The rest of it is dropped as it comes.
         elif self._size > _HOPELESS_BYTES:
