@@ -1,5 +1,6 @@
 """Sends messages to one open socket, and remembers which phone is behind it."""
 
+import threading
 import time
 
 from voicemind.language.wording import Wording
@@ -14,6 +15,8 @@ class Client:
         self.phone: int | None = None
         self.answers_probes = False
         self.acted = time.monotonic()  # When it last connected, joined or tapped.
+        self.answered = threading.Event()  # Clear while the table has a message of this client to answer.
+        self.answered.set()
         self._wording = wording
         self._view: View | None = None
 

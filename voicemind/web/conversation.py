@@ -10,7 +10,7 @@ from voicemind.web.client import Client
 from voicemind.web.private_speech import PrivateSpeech
 from voicemind.web.protocol import Heartbeat, Joining, ProbeAnswer, Request, Speak, Tap, Unreadable
 from voicemind.web.rate_limit import RateLimit
-from voicemind.web.roster import Roster
+from voicemind.web.roster import TABLE_WAIT, Roster
 
 
 def converse(client: Client, roster: Roster, speech: PrivateSpeech) -> None:
@@ -21,12 +21,14 @@ def converse(client: Client, roster: Roster, speech: PrivateSpeech) -> None:
     roster.admit(client)
     try:
         for request in client.wire.requests():
-            now = time.monotonic()
             if request is None:
-                if now > overflow_ends:
+                if time.monotonic() > overflow_ends:
                     overflow_ends = math.inf
                     roster.end_overflow(client)
-            elif messages.take(now):
+                continue
+            # Wait for the last command, so that answers keep their order and no client piles up work for the table.
+            client.answered.wait(TABLE_WAIT)
+            if messages.take(now := time.monotonic()):
                 _handle(request, now, client, roster, speech)
             else:
                 client.refuse("too_fast")

@@ -45,23 +45,28 @@ class Roster:
                     self._turn_away(client)
 
     def submit(self, client: Client, message: Message, request: str) -> None:
-        """Wait for the table to take the message, so that answers keep their order and no client piles up work."""
-        published = threading.Event()
+        """Hand the message to the table, and the answer to the client. `request` is the type to name in a refusal."""
 
         def answer(result: Answer) -> None:
-            if isinstance(result, Welcome):
-                self._welcome(client, result)
-            elif isinstance(result, Refusal):
-                client.refuse(result.reason, request)
+            try:
+                if isinstance(result, Welcome):
+                    self._welcome(client, result)
+                elif isinstance(result, Refusal):
+                    client.refuse(result.reason, request)
+            finally:
+                client.answered.set()
 
+        client.answered.clear()
         self._runner.submit(message, answer)
-        self._runner.then(published.set)
-        published.wait(TABLE_WAIT)
 
     def join(self, client: Client, join: Join) -> None:
+        """Submit the join and wait for its view, so that a command right behind it comes from the new seat."""
+        published = threading.Event()
         with self._door:
             before = client.phone
             self.submit(client, join, "join")
+            self._runner.then(published.set)
+            published.wait(TABLE_WAIT)
             self._report_if_away(before)
 
     def vouch(self, client: Client, probe: int) -> None:
