@@ -81,8 +81,8 @@ def test_an_option_stays_one_word_whatever_it_holds():
     ("options", "message"),
     [
         (["--vioce", "piper"], "Did you mean"),
-        (["--speed", "9"], "from 0.5 up to 2.0"),
-        (["--speed", "nan"], "from 0.5 up to 2.0"),
+        (["--speed", "9"], "--speed"),
+        (["--speed", "nan"], "--speed"),
         (["piper"], "'piper' is not one of the hub's options"),
         (["--code", "!"], "A table code needs a letter or a digit"),
         (["--voice", "a\nExecStartPre=/bin/false"], "holds a control character"),

@@ -55,7 +55,7 @@ def test_each_entry_has_the_same_placeholders_as_in_english(code):
 
 @pytest.mark.parametrize("code", language.codes())
 def test_a_language_names_a_vosk_model(code):
-    assert re.fullmatch("[0-9a-f]{64}", usual("vosk", language.load(code)).sha256)
+    assert re.fullmatch("[0-9a-f]{64}", *usual("vosk", language.load(code)).files.values())
 
 
 @pytest.mark.parametrize("code", language.codes())

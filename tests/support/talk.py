@@ -9,7 +9,7 @@ from voicemind.commands import Command, Heard, Source, Verb
 from voicemind.hearing.comprehension import Comprehension
 from voicemind.hearing.context import Context
 from voicemind.language.phrases import Phrasebook
-from voicemind.language.understanding.model import ENCODER, load_reader
+from voicemind.language.understanding.model import load_reader
 from voicemind.lines import Line
 from voicemind.table.questions import Question, Subject
 
@@ -17,7 +17,7 @@ from voicemind.table.questions import Question, Subject
 @cache
 def comprehension(code="en", encoder=False):
     book = Phrasebook(language.load(code))
-    reader = load_reader(ENCODER.obtain(MODELS)) if encoder else None
+    reader = load_reader(language.load(code), MODELS) if encoder else None
     return Comprehension(book, lambda _may_wait: reader)
 
 

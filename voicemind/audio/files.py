@@ -34,7 +34,7 @@ def read(path: str | Path) -> Iterator[Samples]:
         gain = np.float32(np.clip(peak, _LEAST_PEAK, 1) / peak)
         yield from (block * gain for block in mono())
     except av.FFmpegError as error:
-        raise Problem(f"{path} is empty or damaged, or is no sound file. Record it again.") from error
+        raise Problem(f"{path} is empty or damaged, or is no sound file. Record or convert it again.") from error
     except OSError as error:
         raise Problem(f"{path} cannot be opened: {error.strerror or error}. Check its name.") from error
 

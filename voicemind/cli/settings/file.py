@@ -1,6 +1,8 @@
 """Reads a TOML file in any of the forms in which people save it."""
 
+import json
 import locale
+import logging
 import re
 import sys
 import tomllib
@@ -27,16 +29,18 @@ _HINTS = {
 
 def read_toml(path: Path) -> dict[str, Any]:
     """Return the file's values, or raise a `Problem` that names the file and how to mend it."""
-    from charset_normalizer import from_path  # Here, so that a hub with no settings file starts sooner.
+    from bs4.dammit import UnicodeDammit  # Here, so that a hub with no settings file starts sooner.
 
     try:
-        reading = from_path(path, cp_isolation=["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", _ANSI]).best()
+        content = path.read_bytes()
     except OSError as error:
         raise Problem(f"Cannot read the settings in {path}: {error.strerror}. Check the path.") from None
-    if reading is None:
-        raise Problem(f"Cannot tell how the text in {path} is encoded. Save it as UTF-8.")
+    # These are tried in order. A library that guesses by the statistics of prose misreads short files, even in UTF-8.
+    reading = UnicodeDammit(content, [json.detect_encoding(content), _ANSI])
+    if sys.platform != "win32" and not str(reading.original_encoding).startswith("utf"):
+        logging.getLogger(__name__).warning("%s is not Unicode. If its letters come out wrong, save it as UTF-8.", path)
     # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
-    text = re.sub(r"\r\n?", "\n", str(reading)).replace("\u00a0", " ")
+    text = re.sub(r"\r\n?", "\n", reading.unicode_markup or "").replace("\u00a0", " ")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
