@@ -77,7 +77,7 @@ def measure(name: str, cards: list[int]) -> None:
     voice = Voice(name, ENGLISH, MODELS, print)
     began = time.monotonic()
     with closing(Speaker(voice, ENGLISH, 1.0, print)) as speaker:
-        speaker.wait_prepared(600)
+        speaker.wait_prepared()
         ready = time.monotonic() - began
         engines = [child for child in psutil.Process().children() if "engines.py" in " ".join(child.cmdline())]
         memory = sum(engine.memory_info().rss for engine in engines)

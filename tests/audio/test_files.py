@@ -155,5 +155,5 @@ def test_a_long_file_streams(tmp_path):
 @pytest.mark.parametrize("rate", [1, 2_000_000_000])
 def test_an_absurd_sample_rate_is_refused(tmp_path, rate):
     soundfile.write(tmp_path / "odd.wav", tone(16000), rate, "PCM_U8")
-    with pytest.raises(Problem, match="Record.* it again"):
+    with pytest.raises(Problem, match=r"Record.* it again"):
         heard(tmp_path / "odd.wav")

@@ -47,7 +47,7 @@ class Listening:
         self.stock, voice.asked = voice.asked, []
 
     def settle(self):
-        assert self.speaker.wait_prepared(60)
+        self.speaker.wait_prepared()
 
     def hear(self, seconds, *, settled=True):
         if settled:

@@ -230,7 +230,7 @@ def test_the_cards_are_rendered_first_and_then_what_follows_a_card(table):
     stock = [words for words, _ in table.stock]
     assert (stock[0], stock[99]) == ("one.", "one hundred.")
     assert {"Oh!", "That costs a life.", "Level twelve complete!", "Level two."} < set(stock[100:])
-    assert len(stock) < 180
+    assert len(stock) < 200
 
 
 def test_lines_share_their_sentences(table):

@@ -2,12 +2,12 @@
 
 import logging
 import threading
-from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from contextlib import suppress
 from enum import IntEnum
-from itertools import chain
+from itertools import count
+from queue import Empty, PriorityQueue
 from typing import Any
 
 import numpy as np
@@ -15,145 +15,93 @@ import numpy as np
 from voicemind.audio.sound import Samples
 from voicemind.errors import Problem
 from voicemind.language import Language
-from voicemind.rules.progress import CARDS, SETUPS
+from voicemind.language.wording import Wording
+from voicemind.rules.progress import CARDS, MOST_LIVES, SETUPS
 from voicemind.speaking.pronunciation import SENTENCE_END, Phrase
 from voicemind.speaking.voices.choice import Voice
 from voicemind.speaking.waveform import samples
 from voicemind.worker import Worker
 
-CACHE_SAMPLES = samples(300)  # 29 MB.
-MOST_ORDERS = 256  # Of one urgency.
+CACHE_SAMPLES = samples(360)  # 35 MB.
 _NOTHING = np.zeros(0, np.float32)
 _log = logging.getLogger(__name__)
-
-_Key = tuple[str, float]  # Words and speed.
 
 
 class Urgency(IntEnum):
     NUMBER = 0
     LINE = 1
-    PRIVATE = 2  # Never cached. It comes last, so that no phone can hold up the table's voice.
-
-
-@dataclass
-class _Order:
-    key: _Key
-    keep: bool
-    sound: Future[Samples] = field(default_factory=Future)
+    PRIVATE = 2  # Never cached. It comes after lines, so that no phone can hold up the table's voice.
+    STOCK = 3
 
 
 class SpeechCache:
     """Renders `stock` ahead of need and keeps it. A phrase that fails comes back empty, so nobody waits for ever."""
 
     def __init__(self, voice: Voice, speed: float, stock: Iterable[Phrase], report: Callable[[str], None]) -> None:
+        self.speed = speed
         self._voice = voice
-        self._speed = speed
         self._report = report
-        self._change = threading.Condition()
-        self._orders: list[deque[_Order]] = [deque() for _ in Urgency]
-        self._stock = list(dict.fromkeys(stock))
-        self._ahead = deque(self._stock)
-        self._cache: OrderedDict[_Key, Samples] = OrderedDict()
-        self._cached_voice = voice.name
-        self._failing = False
-        self._idle = False
-        self._closed = False
+        self._lock = threading.Lock()
+        self._orders: PriorityQueue[tuple[Urgency, int, Phrase, Future[Samples]]] = PriorityQueue()
+        self._turns = count()
+        self._stock = dict.fromkeys(stock)
+        self._cache: dict[Phrase, Samples] = {}  # The longest unused comes first.
+        self._cached_for: tuple[str, float] | None = None  # The voice and the speed.
+        self._failing = self._closed = False
         self._thread = Worker("voice", self._work)
 
     def order(self, phrase: Phrase, urgency: Urgency) -> Future[Samples]:
         """Ask for the phrase's sound. Cancel the future when it is no longer wanted."""
-        with self._change:
+        sound: Future[Samples] = Future()
+        with self._lock:
             self._follow_voice()
-            order = _Order(self._key(phrase), keep=urgency is not Urgency.PRIVATE)
-            orders = self._orders[urgency] = deque(old for old in self._orders[urgency] if not old.sound.cancelled())
-            if order.keep and order.key in self._cache:
-                self._cache.move_to_end(order.key)
-                order.sound.set_result(self._cache[order.key])
-            elif self._closed or len(orders) >= MOST_ORDERS:
-                order.sound.set_result(_NOTHING)
+            if self._closed:
+                sound.set_result(_NOTHING)
+            elif phrase in self._cache and urgency is not Urgency.PRIVATE:
+                self._cache[phrase] = self._cache.pop(phrase)
+                sound.set_result(self._cache[phrase])
             else:
-                orders.append(order)
-                self._wake()
-        return order.sound
-
-    def set_speed(self, speed: float) -> None:
-        with self._change:
-            self._speed = speed
-            self._restock()
-
-    def wait(self, seconds: float) -> bool:
-        """Wait that long at most for nothing to be left to render, and return whether it came to that."""
-        with self._change:
-            return self._change.wait_for(lambda: self._idle, seconds)
+                self._orders.put((urgency, next(self._turns), phrase, sound))
+        return sound
 
     def close(self) -> None:
-        with self._change:
+        with self._lock:
             self._closed = True
-            self._wake()
         self._voice.close()
         self._thread.join()
-        with self._change:
-            for order in chain(*self._orders):
-                if order.sound.set_running_or_notify_cancel():
-                    order.sound.set_result(_NOTHING)
-            self._orders = [deque() for _ in Urgency]
-
-    def _key(self, phrase: Phrase) -> _Key:
-        return phrase.words, round(phrase.pace * self._speed, 3)
-
-    def _wake(self) -> None:
-        self._idle = False
-        self._change.notify_all()
-
-    def _restock(self) -> None:
-        self._ahead = deque(self._stock)
-        self._wake()
 
     def _follow_voice(self) -> None:
-        if self._voice.name != self._cached_voice:
-            self._cached_voice = self._voice.name
-            self._cache.clear()
-            self._restock()
+        if (now := (self._voice.name, self.speed)) != self._cached_for:
+            self._cached_for, self._cache = now, {}
+            for phrase in self._stock:
+                self._orders.put((Urgency.STOCK, next(self._turns), phrase, Future()))
 
     def _work(self) -> None:
-        while order := self._next():
-            if order.sound.set_running_or_notify_cancel():
-                sound = _NOTHING
-                try:
-                    sound = self._render(order)
-                finally:  # All later speech waits for this phrase, so even a fault must give it an end.
-                    order.sound.set_result(sound)
-
-    def _next(self) -> _Order | None:
-        with self._change:
-            while not self._closed:
+        while not (self._closed and self._orders.empty()):
+            with self._lock:
                 self._follow_voice()
-                if orders := next(filter(None, self._orders), None):
-                    return orders.popleft()
-                if self._ahead and not self._failing:
-                    return _Order(self._key(self._ahead.popleft()), keep=True)
-                self._idle = True
-                self._change.notify_all()
-                self._change.wait(1)  # A voice that has finished downloading tells nobody.
-        return None
+            with suppress(Empty):  # A voice that has finished downloading tells nobody.
+                urgency, _, phrase, sound = self._orders.get(timeout=0.2)
+                if sound.set_running_or_notify_cancel():
+                    sound.set_result(self._render(phrase, urgency))
 
-    def _render(self, order: _Order) -> Samples:
-        with self._change:
-            if order.keep and order.key in self._cache:
-                return self._cache[order.key]
-            voice = self._cached_voice
+    def _render(self, phrase: Phrase, urgency: Urgency) -> Samples:
+        cache, keep = self._cache, urgency is not Urgency.PRIVATE
+        if keep and phrase in cache:
+            return cache[phrase]
+        if self._closed or not phrase.words or (self._failing and urgency is Urgency.STOCK):
+            return _NOTHING
         try:
-            sound = self._voice.render(*order.key)
-        except Exception as error:
+            sound = self._voice.render(phrase.words, round(phrase.pace * self.speed, 3))
+        except Exception as error:  # All later speech waits for this phrase, so even a fault must give it an end.
             self._fail(error)
             return _NOTHING
-        with self._change:
-            if self._failing:
-                self._failing = False
-                self._restock()
-            if order.keep and voice == self._cached_voice:
-                self._cache[order.key] = sound
-                self._trim()
+        with self._lock:
+            if self._failing:  # The stock was passed over meanwhile.
+                self._failing, self._cached_for = False, None
+            cache |= {phrase: sound} if keep else {}
+            while sum(map(len, cache.values())) > CACHE_SAMPLES:
+                del cache[min(cache, key=self._stock.__contains__)]  # The longest unused goes first, and stock last.
         return sound
 
     def _fail(self, error: Exception) -> None:
@@ -164,20 +112,20 @@ class SpeechCache:
             self._report(f"{cause} Until then the hub's lines are captions only.")
         self._failing = True
 
-    def _trim(self) -> None:
-        while sum(map(len, self._cache.values())) > CACHE_SAMPLES:
-            stock = set(map(self._key, self._stock))
-            del self._cache[min(self._cache, key=stock.__contains__)]  # The longest unused goes first, and stock last.
-
 
 def stock_lines(language: Language) -> list[str]:
-    """Return what is worth rendering before anyone asks: the cards, then the sentences that follow hard on a card."""
-    game = language.data["game"]
+    """Return what is worth rendering before anyone asks: the cards, what follows hard on a card, and the supplies."""
+    words, game = Wording(language), language.data["game"]
     entries = [language.data["mistake"], language.data["shuriken"], game["paused"], game["completed"], game["level"]]
     sentences = [sentence for template in _templates(entries) for sentence in SENTENCE_END.split(template)]
     levels = range(1, max(setup.levels for setup in SETUPS.values()) + 1)
     filled = (sentence.replace("{level}", str(level)) for level in levels for sentence in sentences)
-    return [*map(str, CARDS), *(sentence for sentence in dict.fromkeys(filled) if "{" not in sentence)]
+    supplies = (
+        words.line(f"answer.{thing}", **{thing: words.count(thing, held)})
+        for held in range(MOST_LIVES + 1)
+        for thing in ("lives", "shurikens")
+    )
+    return [*map(str, CARDS), *(sentence for sentence in filled if "{" not in sentence), *supplies]
 
 
 def _templates(entry: Any) -> Iterator[str]:  # noqa: ANN401

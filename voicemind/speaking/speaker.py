@@ -14,7 +14,7 @@ from voicemind.language import Language
 from voicemind.lines import Beat, Cue, Hush, Line, Manner
 from voicemind.speaking.cache import SpeechCache, Urgency, stock_lines
 from voicemind.speaking.cues import SCORES, compose
-from voicemind.speaking.pronunciation import Pronouncer
+from voicemind.speaking.pronunciation import Phrase, Pronouncer
 from voicemind.speaking.queue import QueuedLine, QueuedPhrase, SpeechQueue
 from voicemind.speaking.voices.choice import Voice
 from voicemind.speaking.waveform import limit, samples, wav
@@ -34,7 +34,6 @@ class Speaker:
     def __init__(self, voice: Voice, language: Language, speed: float, report: Callable[[str], None]) -> None:
         self.pronouncer = Pronouncer(language)
         self._cues = {cue: compose(cue) for cue in Cue}
-        self.speed = speed
         self.volume = 0  # In steps.
         self._gain = 1.0
         self._lock = threading.Lock()
@@ -42,6 +41,10 @@ class Speaker:
         self._listeners: list[Callable[[], None]] = []
         stock = (phrase for text in stock_lines(language) for phrase in self.pronouncer.phrases(text))
         self._cache = SpeechCache(voice, speed, stock, report)
+
+    @property
+    def speed(self) -> float:
+        return self._cache.speed
 
     def pull(self, count: int) -> Samples:
         """Return the next samples to play, at `SPEAKING_RATE`."""
@@ -118,13 +121,12 @@ class Speaker:
             else:
                 speed = min(max(self.speed * SPEED_STEP**step, SPEEDS[0]), SPEEDS[1])
                 if (speed / self.speed) ** step > LEAST_SPEED_STEP:
-                    self.speed = speed
-                    self._cache.set_speed(speed)
+                    self._cache.speed = speed
             return (self.volume, self.speed) != before
 
-    def wait_prepared(self, seconds: float) -> bool:
-        """Wait that long at most for all rendering to end, and return whether it did."""
-        return self._cache.wait(seconds)
+    def wait_prepared(self) -> None:
+        """Wait for all rendering to end."""
+        self._cache.order(Phrase(""), Urgency.STOCK).result()
 
     def render_private(self, text: str) -> bytes | None:
         """Return a WAV file for one seat's ears, or None with no voice. It is neither played, cached nor logged."""
