@@ -98,6 +98,12 @@ def test_a_short_or_odd_file_is_read_as_it_was_written(file, content, values):
     assert reader.read_toml(file) == values
 
 
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_empty_file_is_no_cause_for_a_warning(file, caplog, content):
+    file.write_bytes(content)
+    assert (reader.read_toml(file), caplog.messages) == ({}, [])
+
+
 @pytest.mark.parametrize(
     ("code_page", "text"),
     [("cp949", "준비 끝났다"), ("cp1251", "Привет"), ("cp936", "准备好了"), ("cp874", "สวัสดี"), ("cp1252", "ÀÉÎÕÜ")],

@@ -60,5 +60,5 @@ def test_a_full_temporary_folder_is_not_blamed_on_the_model(monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(shutil, "copyfile", full)
-    with pytest.raises(Problem, match=r"needs 80 MB free in .* Make room there"):
+    with pytest.raises(Problem, match=r"No space left on device.* Unless a disk is full"):
         WhisperModel(measured_model(), "en", ADAPTER)

@@ -36,11 +36,12 @@ def read_toml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise Problem(f"Cannot read the settings in {path}: {error.strerror}. Check the path.") from None
     # These are tried in order. A library that guesses by the statistics of prose misreads short files, even in UTF-8.
+    logging.getLogger("bs4.dammit").disabled = True  # It warns of an empty file.
     reading = UnicodeDammit(content, [json.detect_encoding(content), _ANSI])
-    if sys.platform != "win32" and not str(reading.original_encoding).startswith("utf"):
-        logging.getLogger(__name__).warning("%s is not Unicode. If its letters come out wrong, save it as UTF-8.", path)
     # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
     text = re.sub(r"\r\n?", "\n", reading.unicode_markup or "").replace("\u00a0", " ")
+    if "\ufffd" in text or (sys.platform != "win32" and not str(reading.original_encoding).startswith("utf")):
+        logging.getLogger(__name__).warning("%s is not Unicode. If its letters come out wrong, save it as UTF-8.", path)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
