@@ -24,8 +24,7 @@ VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(TOOLS / "python")
 PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--prefer-binary", "--disable-pip-version-check")
-# A file's tests share its hub or model. Files keep their order, so that no page waits for a recogniser's CPU.
-IN_PARALLEL = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
+BY_FILE = ["--dist=loadfile", "--no-loadscope-reorder"]  # A file's tests share its hub or model.
 NO_TESTS = 5  # pytest's exit status.
 
 
@@ -60,11 +59,11 @@ def test(arguments: list[str]) -> int:
         "mypy": [PYTHON, "-m", "mypy"],
         "layers": [str(TOOLS / "lint-imports")],
         "page checks": [npm, "run", "check"],
-        "quick tests": [*pytest, *IN_PARALLEL, "-m", "not slow"],
+        "quick tests": [*pytest, "-n3", *BY_FILE, "-m", "not slow"],
     }
-    slow = {
-        "slow tests": [*pytest, *IN_PARALLEL, "-m", "slow and not alone", "--durations=10"],
-        "tests with real sound": [*pytest, "-m", "alone"],
+    slow = {  # These spend much of their time waiting. Each test with real sound has a room and a core to itself.
+        "slow tests": [*pytest, "-n4", *BY_FILE, "-m", "slow and not alone", "--durations=10"],
+        "tests with real sound": [*pytest, "-n2", "--dist=worksteal", "-m", "alone"],
     }
     # Arguments may pick tests that are all quick or all slow, and pytest calls finding none a failure.
     fine = (0, NO_TESTS) if set(arguments) - {"--quick"} else (0,)

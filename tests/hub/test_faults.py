@@ -106,7 +106,8 @@ def test_a_fault_in_narration_costs_one_line_and_is_logged(start_faulty, trigger
 @pytest.mark.parametrize("thread", SOUND_THREADS)
 def test_a_thread_of_sound_is_started_again_until_that_is_no_cure(start_faulty, trigger, thread):
     with VirtualRoom() as room, room.recording() as recording:
-        hub = start_faulty(SOUND_THREADS[thread], "--recognizer", "whisper", "--speed", 2, quiet=False, env=room.env)
+        options = ("--recognizer", "whisper", "--voice", "system", "--speed", 2)
+        hub = start_faulty(SOUND_THREADS[thread], *options, quiet=False, env=room.env)
         until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", 400)
 
         def give_every_thread_work(faults, question):

@@ -10,11 +10,12 @@ from pathlib import Path
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
 import pytest
 
 from tests.support.hub import free_port, play_level, until
 from tests.support.room import VirtualRoom
-from tests.support.speech import clearly, measured_model, scene
+from tests.support.speech import clearly, default_models, scene
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1200)]
 
@@ -65,9 +66,8 @@ def test_the_wheel_holds_the_whole_page_the_languages_and_the_licence(wheel, rep
     assert "voicemind-0.2.0.dist-info/licenses/LICENSE" in names
 
 
-@pytest.mark.parametrize(("installer", "source"), [("pip", "wheel"), ("uv", "wheel"), ("uv", "git")])
-def test_it_installs_and_plays_a_level(install, start_hub, tmp_path, installer, source):
-    voicemind = install(installer, source)
+def test_it_installs_and_plays_a_level(install, start_hub, tmp_path):
+    voicemind = install("uv", "git")
     assert run(voicemind, "--version") == "voicemind 0.2.0\n"
     assert "service" in run(voicemind, "--help")  # Which loads every subcommand.
     hub = start_hub(program=[voicemind], cwd=tmp_path)
@@ -78,9 +78,10 @@ def test_it_installs_and_plays_a_level(install, start_hub, tmp_path, installer, 
     assert (hub.stop(), hub.warnings) == (0, [])
 
 
-def test_from_a_git_url_with_pip_it_serves_the_page_and_hears_and_speaks(install, start_hub, tmp_path):
-    voicemind = install("pip", "git")
-    measured_model()
+@pytest.mark.parametrize(("installer", "source"), [("uv", "wheel"), ("pip", "git")])
+def test_it_serves_the_page_and_hears_and_speaks_with_piper(install, start_hub, tmp_path, installer, source):
+    voicemind = install(installer, source)
+    default_models()
     with VirtualRoom() as room, room.recording() as recording:
         options = ("--recognizer", "whisper", "--models", MODELS)
         hub = start_hub(*options, quiet=False, program=[voicemind], cwd=tmp_path, env=room.env)
@@ -98,14 +99,17 @@ def test_from_a_git_url_with_pip_it_serves_the_page_and_hears_and_speaks(install
         until(lambda: recording.loud_seconds(since) > 1.5, "the hub's voice, which outlasts any cue")
         play_level(ana, ben)
         ben.sees(level=2, lives=2)
-        assert hub.stop() == 0
+        engines = [child for child in psutil.Process(hub.process.pid).children() if "engines.py" in child.cmdline()[2]]
+        assert any("onnxruntime" in part.path for engine in engines for part in engine.memory_maps())  # So it is Piper.
+        assert (hub.stop(), hub.warnings) == (0, [])
 
 
 def test_scripts_play_sets_up_a_fresh_clone_and_then_needs_no_network(repository, start_hub, tmp_path):
     clone = tmp_path / "a clone"
     run("git", "clone", repository, clone)
     play = clone / "scripts" / "play"
-    assert run(play, "--version") == "voicemind 0.2.0\n"
+    first = subprocess.run([play, "--version"], capture_output=True, text=True)
+    assert (first.stdout, len(first.stderr.splitlines())) == ("voicemind 0.2.0\n", 2), first.stderr
     [editable] = clone.glob(".venv/lib/*/site-packages/*voicemind*.pth")
     editable.unlink()  # To Python, that is the same as iCloud's hiding it.
     offline = {"PIP_NO_INDEX": "1", "HF_ENDPOINT": f"http://127.0.0.1:{free_port()}", "PYTHONPATH": ""}
@@ -114,7 +118,7 @@ def test_scripts_play_sets_up_a_fresh_clone_and_then_needs_no_network(repository
     hub.type("start game")
     play_level(ana, ben)
     [warning] = until(lambda: hub.warnings, "the encoder's download to fail")
-    assert warning.startswith("Cannot download")  # Only a child process that found the package can say so.
+    assert warning.startswith("Cannot download")
     assert (hub.stop(), hub.warnings) == (0, [warning])
     assert run("git", "-C", clone, "status", "--short") == ""
     shutil.rmtree(clone)

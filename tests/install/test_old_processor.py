@@ -57,7 +57,7 @@ def test_without_avx2_both_recognisers_hear_and_the_encoder_understands(tmp_path
         vosk = pool.submit(emulated, VOSK_AND_THE_REST, korean.MODEL, yes)
         measured_model()
         ENCODER.obtain(MODELS)  # Here, since it is slow under the emulator.
-        soundfile.write(call, scene(0.3, clearly("forty-two", 22_050), 0.3, rate=22_050), 22_050)  # So soxr has work.
+        soundfile.write(call, scene(0.3, clearly("forty-two", 22_050), 0.3, rate=22_050), 22_050)  # So it is resampled.
         lines = "\n".join(map(json.dumps, [{"file": str(call)}, {"text": "let's have a game then"}]))
         heard = [json.loads(answer)["heard"] for answer in emulated(WHISPER, MODELS, given=lines)]
     assert heard == [[{"command": "card", "card": 42}], [{"command": "start"}]]

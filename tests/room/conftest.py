@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.hub import until
 from tests.support.room import VirtualRoom, loud_seconds
-from tests.support.speech import clearly, measured_model, scene
+from tests.support.speech import clearly, default_models, scene
 
 AUDIBLE = 0.15  # Seconds. It is longer than a card's tick.
 
@@ -57,14 +57,15 @@ def room():
 
 @pytest.fixture
 def start_party(room, start_hub):
-    def start(*options, speed=2):
+    def start(*options, speed=2, voice="system"):
+        """The default voice, which is None, takes 20 s of CPU for its stock lines."""
         recording = parts.enter_context(room.recording())
         options = ("--recognizer", "whisper", "--speed", speed, *options)  # A test takes as long as the hub talks.
-        hub = start_hub(*options, quiet=False, env=room.env, seed=3)
+        hub = start_hub(*options, *(("--voice", voice) if voice else ()), quiet=False, env=room.env, seed=3)
         parts.callback(hub.stop)
         until(hub.listening, lambda: f"the hub to listen: {hub.warnings}", 180)
         return Party(room, recording, hub)
 
-    measured_model()  # Or else the hub might start on another, and change over in mid-test.
+    default_models()  # Or else the hub might start on others, and change over in mid-test.
     with ExitStack() as parts:
         yield start

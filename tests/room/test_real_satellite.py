@@ -20,10 +20,10 @@ FORMAT = "--format=s16le --channels=1"
 def python(tmp_path_factory):
     """Install the satellite in an environment of its own, because it pins an old `wyoming`."""
     folder = tmp_path_factory.mktemp("satellite")
-    venv.create(folder, with_pip=True, symlinks=True)
+    venv.create(folder, symlinks=True)
     python = folder / "bin" / "python"
     needs = ["wyoming-satellite==1.0.0", *(["audioop-lts"] if sys.version_info >= (3, 13) else [])]
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "--no-compile", *needs], check=True)
+    subprocess.run([sys.executable, "-m", "uv", "--system-certs", "pip", "install", "-p", python, *needs], check=True)
     return python
 
 

@@ -8,7 +8,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 
 def test_each_spoken_command_takes_effect_and_is_answered_aloud(start_party):
-    party = start_party()
+    party = start_party(voice=None)
+    party.hub.says("^Ready: say start game$")
     ana, ben = party.join("Ana", "Ben")
 
     party.say("start game", "Level 1")
@@ -24,7 +25,7 @@ def test_each_spoken_command_takes_effect_and_is_answered_aloud(start_party):
     ana.sees(hand=[48, 78])  # The hub's seed deals these.
     party.say("forty-eight", r"^48\b")
     ana.sees(pile=[48], lives=2)
-    assert party.hub.stop() == 0
+    assert (party.hub.stop(), party.hub.warnings) == (0, [])
 
 
 def test_a_game_with_real_cards_goes_by_voice_alone_through_a_mistake_and_a_shuriken(start_party):
@@ -72,7 +73,7 @@ def test_stop_cuts_the_rules_short_even_in_the_lobby(start_party):
 
 
 def test_the_hub_obeys_none_of_its_own_suggestions(start_party):
-    party = start_party(speed=1.5)  # Any faster, and it might not understand itself in any case.
+    party = start_party(speed=1.5, voice=None)  # Any faster, and it might not understand itself in any case.
     ana, _ = party.join("Ready", "Start game")
 
     for phase, command in ("lobby", None), ("focus", "start game"):

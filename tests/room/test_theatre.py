@@ -29,7 +29,7 @@ def test_the_demos_players_and_its_hub_are_both_heard(room):
 
 
 def test_each_card_of_the_reveal_is_said_while_it_is_the_one_that_shows(room, start_hub):
-    hub = start_hub("--recognizer", "none", "--speed", 0.5, quiet=False, env=room.env)
+    hub = start_hub("--recognizer", "none", "--voice", "system", "--speed", 0.5, quiet=False, env=room.env)
     hub.deal([13], [77], [97])
     phones = [hub.phone(name) for name in ("Ana", "Ben", "Cy")]
     phones[0].send("blind")

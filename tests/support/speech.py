@@ -16,7 +16,7 @@ import soxr
 from voicemind import language
 from voicemind.audio.sound import HEARING_RATE
 from voicemind.hearing.models import usual
-from voicemind.speaking.voices.choice import PIPER_VOICES
+from voicemind.speaking.voices.choice import PIPER_VOICES, default_voice
 
 MODELS = Path(os.environ.get("VOICEMIND_MODELS") or Path(__file__).parents[2] / "models")
 
@@ -100,3 +100,9 @@ def write(path, text, voice="en-us", rate=HEARING_RATE):
     """Save the text as a sound file, with a little silence at each end, and return its path."""
     soundfile.write(path, scene(0.3, text, 0.3, voice=voice, rate=rate), rate)
     return path
+
+
+def default_models():
+    """Fetch what a hub hears and speaks with when it is given no options."""
+    measured_model()
+    PIPER_VOICES[default_voice(language.load("en"))].obtain(MODELS)

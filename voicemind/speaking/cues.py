@@ -41,7 +41,7 @@ def _run(gap: float, *pitches: float) -> tuple[tuple[float, float], ...]:
 
 _LAST_CHORD = ((0.66, D5), (0.66, FS5), (0.68, A5), (0.7, D6))
 SCORES = {
-    Cue.CARD: Score(WOOD, _run(0, B5), rings=0.07, peak=0.35, clear=0.05),
+    Cue.CARD: Score(WOOD, _run(0, B5), rings=0.07, peak=0.35, clear=0.04),
     Cue.OPEN: Score(BELL, _run(0, D5, A5), rings=1.1, peak=0.42, clear=0.4),
     Cue.JOIN: Score(MALLET, _run(0.09, A4, D5), rings=0.35, peak=0.3, clear=0.3),
     Cue.PAUSE: Score(MALLET, _run(0.14, FS5, D5), rings=0.4, peak=0.32, clear=0.35),
