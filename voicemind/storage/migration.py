@@ -49,7 +49,7 @@ def upgrade(rows: Rows) -> None:
 
 def _taken(rows: Rows, table: str, column: str, kind: type[Stored]) -> Iterator[Stored]:
     """Yield what an old table holds, and drop it. A damaged game is named, if the history has it."""
-    rows.run(f"CREATE TABLE IF NOT EXISTS {table} ({column})")  # The first release had no shelf.
+    rows.run(f"CREATE TABLE IF NOT EXISTS {table} ({column})")  # A file may have no shelf.
     for (stored,) in rows.run(f"SELECT CAST({column} AS BLOB) FROM {table} ORDER BY rowid").fetchall():
         # The shelf is cut where each game begins, since one damaged sign keeps the list from being read as JSON.
         entries = re.split(rb',(?=\{"game":\{)', stored[1:-1]) if table == "shelf" else [stored]

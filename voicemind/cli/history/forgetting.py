@@ -55,7 +55,7 @@ def forget(rows: Rows, player: str | None) -> None:
 
 
 def copies(data: Path) -> list[Path]:
-    """Return the databases that forgetting leaves alone: those that were set aside, and other releases'."""
+    """Return the databases that forgetting leaves alone: those that were set aside, and those of other formats."""
     own = [database.FILE_NAME + part for part in ("", "-wal", "-shm")]
     return sorted(file for file in data.glob("voicemind*.db*") if file.name not in own)
 

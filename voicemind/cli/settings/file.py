@@ -35,8 +35,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         content = path.read_bytes()
     except OSError as error:
         raise Problem(f"Cannot read the settings in {path}: {error.strerror}. Check the path.") from None
-    # These are tried in order. A library that guesses by the statistics of prose misreads short files, even in UTF-8.
     logging.getLogger("bs4.dammit").disabled = True  # It warns of an empty file.
+    # These are tried in order. A library that guesses by the statistics of prose misreads short files, even in UTF-8.
     reading = UnicodeDammit(content, [json.detect_encoding(content), _ANSI])
     # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
     text = re.sub(r"\r\n?", "\n", reading.unicode_markup or "").replace("\u00a0", " ")
