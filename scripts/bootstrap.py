@@ -59,7 +59,7 @@ def test(arguments: list[str]) -> int:
         "mypy": [PYTHON, "-m", "mypy"],
         "layers": [str(TOOLS / "lint-imports")],
         "page checks": [npm, "run", "check"],
-        "quick tests": [*pytest, "-n3", *BY_FILE, "-m", "not slow"],
+        "quick tests": [*pytest, "-n2", *BY_FILE, "-m", "not slow"],
     }
     slow = {  # These spend much of their time waiting. Each test with real sound has a room and a core to itself.
         "slow tests": [*pytest, "-n4", *BY_FILE, "-m", "slow and not alone", "--durations=10"],

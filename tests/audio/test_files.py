@@ -71,7 +71,7 @@ def encoded(sound, rate, container, codec, *, piped=False, layout="mono"):
     with av.open(file, "w", container) as output:
         stream = output.add_stream(codec, rate, layout=layout)
         if codec == "libmp3lame":
-            stream.options = {"abr": "1", "b": "96k"}
+            stream.codec_context.options = {"abr": "1", "b": "96k"}
         frame = av.AudioFrame.from_ndarray(sound[None].astype(np.float32), "flt", "mono")
         frame.sample_rate, frame.pts = rate, 0
         output.mux([*stream.encode(frame), *stream.encode(None)])

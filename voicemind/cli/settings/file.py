@@ -36,8 +36,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise Problem(f"Cannot read the settings in {path}: {error.strerror}. Check the path.") from None
     logging.getLogger("bs4.dammit").disabled = True  # It warns of an empty file.
-    # These are tried in order. A library that guesses by the statistics of prose misreads short files, even in UTF-8.
-    reading = UnicodeDammit(content, [json.detect_encoding(content), _ANSI])
+    # A byte-order mark comes first, and then these. Guessing by the statistics of prose would misread short files.
+    reading = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), _ANSI])
     # Old Macs end lines with CR alone, and text pasted from a web page brings no-break spaces.
     text = re.sub(r"\r\n?", "\n", reading.unicode_markup or "").replace("\u00a0", " ")
     if "\ufffd" in text or (sys.platform != "win32" and not str(reading.original_encoding).startswith("utf")):
