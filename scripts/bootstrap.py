@@ -52,6 +52,7 @@ def test(arguments: list[str]) -> int:
         sys.exit(cure)
     install_python_packages(["piper", "test"])
     npm = install_node_tools()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each of the tests' many hubs would compile the package anew.
     pytest = [PYTHON, "-m", "pytest", *(argument for argument in arguments if argument != "--quick")]
     quick = {
         "ruff check": [PYTHON, "-m", "ruff", "check"],
