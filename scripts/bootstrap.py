@@ -62,8 +62,8 @@ def test(arguments: list[str]) -> int:
         "page checks": [npm, "run", "check"],
         "quick tests": [*pytest, "-n2", *BY_FILE, "-m", "not slow"],
     }
-    slow = {  # These spend much of their time waiting. Each test with real sound has a room and a core to itself.
-        "slow tests": [*pytest, "-n4", *BY_FILE, "-m", "slow and not alone", "--durations=10"],
+    slow = {  # More workers are slower. Each test with real sound has a room and a core to itself.
+        "slow tests": [*pytest, "-n2", *BY_FILE, "-m", "slow and not alone", "--durations=10"],
         "tests with real sound": [*pytest, "-n2", "--dist=worksteal", "-m", "alone"],
     }
     # Arguments may pick tests that are all quick or all slow, and pytest calls finding none a failure.
