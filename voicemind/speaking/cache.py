@@ -78,12 +78,15 @@ class SpeechCache:
 
     def _work(self) -> None:
         while not (self._closed and self._orders.empty()):
-            with self._lock:
-                self._follow_voice()
-            with suppress(Empty):  # A voice that has finished downloading tells nobody.
-                urgency, _, phrase, sound = self._orders.get(timeout=0.2)
-                if sound.set_running_or_notify_cancel():
-                    sound.set_result(self._render(phrase, urgency))
+            self._next()
+
+    def _next(self) -> None:
+        with self._lock:
+            self._follow_voice()
+        with suppress(Empty):  # A voice that has finished downloading tells nobody.
+            urgency, _, phrase, sound = self._orders.get(timeout=0.2)
+            if sound.set_running_or_notify_cancel():
+                sound.set_result(self._render(phrase, urgency))
 
     def _render(self, phrase: Phrase, urgency: Urgency) -> Samples:
         cache, keep = self._cache, urgency is not Urgency.PRIVATE
