@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 TOOLS = VENV / ("Scripts" if sys.platform == "win32" else "bin")
 PYTHON = str(TOOLS / "python")
-PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--prefer-binary", "--disable-pip-version-check")
+PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--prefer-binary", "--no-compile", "--disable-pip-version-check")
 BY_FILE = ["--dist=loadfile", "--no-loadscope-reorder"]  # A file's tests share its hub or model.
 NO_TESTS = 5  # pytest's exit status.
 

@@ -64,6 +64,7 @@ def _has_korean_font() -> bool:
 
 
 _VENV = f"python3.{sys.version_info.minor}-venv"
+_CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 TO_PLAY = (
     Need("Python's venv", lambda: find_spec("ensurepip"), _VENV, "python3", "python"),
     Need("PortAudio", _library("portaudio"), "libportaudio2", "portaudio", "portaudio"),
@@ -76,7 +77,7 @@ TO_TEST = (
     Need("PulseAudio", _program("pulseaudio"), "pulseaudio", "pulseaudio", "pulseaudio"),
     Need("PulseAudio's tools", _program("paplay"), "pulseaudio-utils", "pulseaudio-utils", "libpulse"),
     Need("ALSA's plugins", _alsa_reaches_pulse, "libasound2-plugins", "alsa-plugins-pulseaudio", "pulseaudio-alsa"),
-    Need("Chromium", _program("chromium", "chromium-browser"), "chromium", "chromium", "chromium"),
+    Need("Chromium", _program(*_CHROMIUMS), "chromium-headless-shell", "chromium", "chromium"),
     Need("Firefox", _program("firefox-esr", "firefox"), "firefox-esr", "firefox", "firefox"),
     Need("WebKit", _program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),
     Need("A Korean font", _has_korean_font, "fonts-nanum", "google-noto-sans-cjk-fonts", "noto-fonts-cjk"),

@@ -133,20 +133,20 @@ def _run(*command: object) -> tuple[Samples, int]:
 
 def _piper(name: str, models: Path, seed: int) -> Voice:
     import onnxruntime
-    import piper
+    from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 
     [file] = _PIPER[name].obtain(models).glob("*.onnx")
     onnxruntime.set_seed(seed)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    config = piper.PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
-    engine = piper.PiperVoice(onnxruntime.InferenceSession(file, options), config)
+    config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
+    engine = PiperVoice(onnxruntime.InferenceSession(file, options), config)
 
     def voice(random: Random, text: str) -> tuple[Samples, int]:
         pace, noise, rhythm = random.uniform((0.9, 0.3, 0.3), (1.4, 0.8, 0.9))
         if name in VOICES_OF[Split.TRAINING]:
             config.espeak_voice = pick(random, _BORROWED_ACCENTS)
-        parts = engine.synthesize(text, piper.SynthesisConfig(None, pace, noise, rhythm))
+        parts = engine.synthesize(text, SynthesisConfig(None, pace, noise, rhythm))
         return np.concatenate([part.audio_float_array for part in parts]), config.sample_rate
 
     return voice

@@ -23,10 +23,9 @@ def importing(library: str) -> Iterator[None]:
 def library_trouble(library: str, error: Exception) -> str:
     """Return why the library could not be imported on this machine, and the cure."""
     if isinstance(error, ModuleNotFoundError):
-        missing = (error.name or library).partition(".")[0]
-        package = "piper-tts" if missing == "piper" else missing
+        missing = (error.name or library).partition(".")[0].replace("_", "-")
         return (
-            f'{missing} is not installed. Add it with `"{sys.executable}" -m pip install {package}`. '
+            f'{missing} is not installed. Add it with `"{sys.executable}" -m pip install {missing}`. '
             "If it has no wheel for this machine, set voicemind up on a 64-bit Python 3.12 (on Windows, an x64 one)."
         )
     if re.search(r"\bdll\b", str(error), re.IGNORECASE):

@@ -115,7 +115,7 @@ def test_scripts_play_stops_with_pips_own_words_without_a_package_that_the_hub_n
 
 
 def test_the_cure_for_a_missing_library_names_its_package():
-    assert "-m pip install piper-tts`" in library_trouble("piper", ModuleNotFoundError(name="piper.voice"))
+    assert "-m pip install piper-tts`" in library_trouble("piper", ModuleNotFoundError(name="piper_tts.voice"))
 
 
 @pytest.fixture

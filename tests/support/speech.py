@@ -59,7 +59,7 @@ def speak(text, voice="en-us", rate=HEARING_RATE, words_a_minute=150):
 @cache
 def clearly(text, rate=HEARING_RATE):
     """Return a phrase of `CLEAR` in its Piper voice, which is downloaded if need be."""
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     steady = SynthesisConfig(noise_scale=0, noise_w_scale=0, length_scale=1.1)
     [sentence] = _piper_voice(CLEAR[text]).synthesize(f"{text.capitalize()}.", steady)
@@ -68,7 +68,7 @@ def clearly(text, rate=HEARING_RATE):
 
 @cache
 def _piper_voice(name):
-    from piper import PiperVoice
+    from piper_tts import PiperVoice
 
     return PiperVoice.load(next(PIPER_VOICES[name].obtain(MODELS).glob("*.onnx")))
 

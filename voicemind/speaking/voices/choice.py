@@ -12,7 +12,7 @@ import numpy as np
 
 from voicemind.audio.sound import SPEAKING_RATE, Samples
 from voicemind.downloads import Download, catalogue
-from voicemind.errors import Problem, importing
+from voicemind.errors import Problem, library_trouble
 from voicemind.language import Language
 from voicemind.speaking.pronunciation import Pronouncer
 from voicemind.speaking.voices import system
@@ -32,7 +32,7 @@ def piper_voices(language: Language) -> dict[str, Download]:
 def default_voice(language: Language) -> str:
     """Return the language's Piper voice on Linux, where the system's is a robot."""
     name: str = language.data["voice"].get("piper", SYSTEM)
-    return name if sys.platform == "linux" and find_spec("piper") else SYSTEM
+    return name if sys.platform == "linux" and find_spec("piper_tts") else SYSTEM
 
 
 class Voice:
@@ -89,9 +89,8 @@ class Voice:
     def _find_piper(self, name: str, models: Path) -> None:
         offered = piper_voices(self._language)
         try:
-            with importing("piper"):
-                if not find_spec("piper"):  # Only the engine's process imports it.
-                    raise ModuleNotFoundError(name="piper")
+            if not find_spec("piper_tts"):  # Only the engine's process imports it.
+                raise Problem(library_trouble("piper_tts", ModuleNotFoundError()))
             if voice := offered.get("piper-ljspeech" if name == "piper" else name):
                 self._model = voice.obtain(models) / min(voice.files, key=len)
             elif (file := Path(name).expanduser()).is_file() and Path(f"{file}.json").is_file():

@@ -93,7 +93,7 @@ def _sapi_rate(speed: float) -> float:
 @lru_cache(maxsize=1)
 def _load_piper(model: str) -> Any:  # noqa: ANN401
     import onnxruntime
-    from piper import PiperConfig, PiperVoice
+    from piper_tts import PiperConfig, PiperVoice
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The recogniser needs the other cores more.
@@ -103,7 +103,7 @@ def _load_piper(model: str) -> Any:  # noqa: ANN401
 
 
 def render_piper(voice: str, text: str, speed: float) -> bytes:
-    from piper import SynthesisConfig
+    from piper_tts import SynthesisConfig
 
     piper = _load_piper(voice)
     sound = io.BytesIO()
