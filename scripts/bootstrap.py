@@ -62,8 +62,8 @@ def test(arguments: list[str]) -> int:
         "page checks": [npm, "run", "check"],
         "quick tests": [*pytest, "-n2", *BY_FILE, "-m", "not slow"],
     }
-    slow = {  # More workers are slower. Each test with real sound has a room and a core to itself.
-        "slow tests": [*pytest, "-n2", *BY_FILE, "-m", "slow and not alone", "--durations=10"],
+    slow = {  # A third worker fills the others' waits. Each test with real sound has a room and a core to itself.
+        "slow tests": [*pytest, "-n3", *BY_FILE, "-m", "slow and not alone", "--durations=10"],
         "tests with real sound": [*pytest, "-n2", "--dist=worksteal", "-m", "alone"],
     }
     # Arguments may pick tests that are all quick or all slow, and pytest calls finding none a failure.

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.hub import Hub, free_port
+from tests.support.room import VirtualRoom
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -17,6 +18,12 @@ def _apart_from_this_machine(tmp_path_factory):
         patch.setenv("VOICEMIND_DATA", str(folder / "data"))
         patch.setenv("VOICEMIND_VOSK_MIRROR", f"http://127.0.0.1:{free_port()}")
         yield
+
+
+@pytest.fixture
+def room():
+    with VirtualRoom() as room:
+        yield room
 
 
 @pytest.fixture

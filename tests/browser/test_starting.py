@@ -6,17 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.pages import TELEVISION
-from tests.support.room import VirtualRoom
 
 pytestmark = pytest.mark.slow
 
 NOTICE = "The hub is getting ready to listen"
-
-
-@pytest.fixture
-def room():
-    with VirtualRoom() as room:
-        yield room
 
 
 def test_both_pages_say_so_until_the_models_download_is_over(room, start_hub, devices, tmp_path):

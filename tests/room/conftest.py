@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support.hub import until
-from tests.support.room import VirtualRoom, loud_seconds
+from tests.support.room import loud_seconds
 from tests.support.speech import clearly, default_models, scene
 
 AUDIBLE = 0.15  # Seconds. It is longer than a card's tick.
@@ -47,12 +47,6 @@ class Party:
 
     def _hears(self, seconds, since):
         until(lambda: self.recording.loud_seconds(since) >= seconds, "the hub's voice in the room")
-
-
-@pytest.fixture
-def room():
-    with VirtualRoom() as room:
-        yield room
 
 
 @pytest.fixture

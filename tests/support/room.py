@@ -32,9 +32,9 @@ class Recording:
 
     @property
     def samples(self):
-        """Return all that has been heard so far, at `RATE`."""
-        raw = self._path.read_bytes()
-        return np.frombuffer(raw[: len(raw) // 4 * 4], np.float32)
+        """Return all that has been heard so far, at `RATE`. It is mapped, as tests ask a hundred times a second."""
+        count = self._path.stat().st_size // 4
+        return np.asarray(np.memmap(self._path, np.float32, "r", shape=count) if count else [], np.float32)
 
     def loud_seconds(self, since=0):
         return loud_seconds(self.samples[since:])
