@@ -123,5 +123,5 @@ def test_the_training_runs_the_same_encoder_as_the_hub():
 
 
 def test_hearing_loads_no_pytorch():
-    code = "import sys, voicemind.hearing.phonemes.recognizer; assert 'torch' not in sys.modules"
+    code = "import sys, voicemind.hearing.whisper.recognizer; assert 'torch' not in sys.modules"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 from voicemind.downloads import Download, catalogue
-from voicemind.errors import importing
 from voicemind.language import Language
 
 RECOGNIZERS = ("vosk", "whisper")
@@ -13,8 +12,8 @@ _MARKS = {"am/final.mdl": "vosk", "final.mdl": "vosk", "model.bin": "whisper", "
 
 
 def _converted(files: Path) -> Path:
-    with importing("ctranslate2"):
-        from voicemind.hearing.whisper.convert import convert
+    from voicemind.hearing.whisper.convert import convert
+
     return convert(files, files.with_name("converted"))
 
 

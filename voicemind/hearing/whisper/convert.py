@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ctranslate2.specs import WhisperSpec
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from voicemind.downloads import install
-from voicemind.errors import Problem
+from voicemind.errors import Problem, importing
 from voicemind.hearing.whisper.adapter import quantized
 
 SOURCE_FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
@@ -45,6 +44,9 @@ def convert(source: Path, target: Path) -> Path:
 
 
 def _spec(source: Path) -> Any:
+    with importing("ctranslate2"):
+        from ctranslate2.specs import WhisperSpec  # Only here, as it loads PyTorch if that is installed: 190 MB.
+
     config, generation, tokenizer = (json.loads((source / name).read_bytes()) for name in SOURCE_FILES[:3])
     weights = _Weights(source / "model.safetensors")
     sizes = (config[f"{half}_{size}"] for half in ("encoder", "decoder") for size in ("layers", "attention_heads"))
