@@ -1,8 +1,7 @@
 """Measures whether the hub hears itself, and whether it hears a player who speaks over it, in simulated rooms.
 
 Each room is run through the hub's echo filter, the real utterance cutter and Whisper. The filter was tuned in these
-rooms, so real ones may be harder.
- The players are espeak-ng voices, or real ones if a corpus is given.
+rooms, so real ones may be harder. The players are espeak-ng voices, or real ones if a corpus is given.
 """
 
 import time

@@ -11,7 +11,7 @@ below. No training or tuning had those voices or rooms, though one training voic
 The errors were once counted by kind, unread, and three faults were found by playing other sentences in these voices.
 Nearly all the spoken traps that spend something are a number, a pause and more words: by then the card has landed.
 
-The live part asks a real hub questions in the virtual room, and times the first sound of eSpeak NG's answer. It and the
+The live part asks a real hub questions in the virtual room, and times the first sound of its answer. It and the
 spoken part need the `flite` program, which `scripts/test` does not install.
 """
 
