@@ -58,6 +58,13 @@ def test_a_download_shows_a_bar_on_a_terminal_and_else_one_line(model, tmp_path,
     assert ("%|" in shown and "\n" not in shown) if terminal else shown == "Downloading model (1 MB).\n"
 
 
+def test_a_bar_below_another_leaves_the_cursor_at_the_start_of_a_line(model, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with downloads.tqdm():
+        model.obtain(tmp_path)
+        assert capsys.readouterr().err.endswith("\x1b[A\r")
+
+
 def test_a_line_that_keeps_breaking_gets_there_with_no_byte_sent_twice(mirror, model, tmp_path):
     mirror.drops_after = 128 * KIB
     assert (model.obtain(tmp_path) / "model.zip").read_bytes() == CONTENT

@@ -30,6 +30,12 @@ PAUSES = 0, 2, 5, 10, 20  # Seconds before each new try on a line that has worke
 tqdm.set_lock(threading.RLock())  # Its own is a semaphore of the system's, which may start a process to watch it.
 
 
+class _Bar(tqdm):  # type: ignore[misc]
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        super().display(msg, pos)
+        self.fp.write("\r")  # Or else the hub's next line would begin at the right edge.
+
+
 class Download(Struct, frozen=True):
     """A model or a voice that can be downloaded."""
 
@@ -48,7 +54,7 @@ class Download(Struct, frozen=True):
     def _fetch(self, folder: Path, models: Path) -> Path:
         site, title = os.environ.get(*(VOSK_SITE if self.kind == "vosk" else HUGGING_FACE)), f"Downloading {self.name}"
         untold = [f"{title} ({self.size / 1e6:,.0f} MB).\n"]
-        with tqdm(desc=title, total=self.size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+        with _Bar(desc=title, total=self.size, unit="B", unit_scale=True, leave=False, disable=None) as bar:
 
             def show_progress() -> None:
                 if bar.disable and untold:  # There is no terminal for a bar.
