@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 import tracemalloc
 
 import av
@@ -131,13 +133,21 @@ def test_samples_that_are_not_numbers_are_silence(tmp_path):
         (lambda path: path.mkdir(), "cannot be opened"),
         (lambda path: path.touch(), "is empty"),
         (lambda path: path.write_text("not a sound " * 50), "is empty or damaged"),
-        (lambda path: soundfile.write(path, np.zeros(0), 16000), "holds no sound"),
+        (lambda path: soundfile.write(path, np.zeros(0), 16000, format="WAV"), "holds no sound"),
     ],
 )
-def test_a_bad_file_is_named_with_its_fault(tmp_path, make, cause):
-    make(tmp_path / "bad.wav")
-    with pytest.raises(Problem, match=f"bad.wav {cause}"):
-        heard(tmp_path / "bad.wav")
+@pytest.mark.parametrize("name", ["bad.wav", "bad.m4a"])
+def test_a_bad_file_is_named_with_its_fault(tmp_path, make, cause, name):
+    make(tmp_path / name)
+    with pytest.raises(Problem, match=f"{name} {cause}"):
+        heard(tmp_path / name)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Its pipes have no path.")
+def test_a_pipe_is_read_as_a_file_is(tmp_path):
+    soundfile.write(tmp_path / "tone.wav", tone(16000), 16000)
+    with subprocess.Popen(["cat", tmp_path / "tone.wav"], stdout=subprocess.PIPE) as cat:
+        assert np.array_equal(heard(f"/dev/fd/{cat.stdout.fileno()}"), heard(tmp_path / "tone.wav"))
 
 
 def test_a_long_file_streams(tmp_path):

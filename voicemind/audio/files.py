@@ -1,5 +1,6 @@
 """Reads a sound file in any format that FFmpeg knows as the hub hears sound, a little at a time."""
 
+import io
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
@@ -20,23 +21,26 @@ _MOST_GAIN = 300.0  # 50 dB. More would only raise the rounding noise of a 16-bi
 
 def read(path: str | Path) -> Iterator[Samples]:
     """Yield the file as mono blocks at `HEARING_RATE`. A quiet recording is turned up."""
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115  FFmpeg raises OSError too, for what is in the file.
+    except OSError as error:
+        raise Problem(f"{path} cannot be opened: {error.strerror}. Check its name.") from error
     downmixes: dict[int, Downmix] = {}
 
     def mono() -> Iterator[Samples]:
-        with Path(path).open("rb") as file:
-            for frames in decode(file, HEARING_RATE):
-                yield downmixes.setdefault(frames.shape[1], Downmix(HEARING_RATE, frames.shape[1])).mix(frames)
+        sound.seek(0)
+        for frames in decode(sound, HEARING_RATE):
+            yield downmixes.setdefault(frames.shape[1], Downmix(HEARING_RATE, frames.shape[1])).mix(frames)
 
     try:
-        if not sum(map(len, mono())):  # The downmix settles, so that the first word is not spent on finding a channel.
-            raise Problem(f"{path} holds no sound. Record it again.")
-        peak = max(_LEAST_PEAK / _MOST_GAIN, *(float(np.abs(block).max()) for block in mono()))
-        gain = np.float32(np.clip(peak, _LEAST_PEAK, 1) / peak)
-        yield from (block * gain for block in mono())
-    except av.FFmpegError as error:
+        with file, file if file.seekable() else io.BytesIO(file.read()) as sound:
+            if not sum(map(len, mono())):  # The downmix settles, so that no word is spent on finding a channel.
+                raise Problem(f"{path} holds no sound. Record it again.")
+            peak = max(_LEAST_PEAK / _MOST_GAIN, *(float(np.abs(block).max()) for block in mono()))
+            gain = np.float32(np.clip(peak, _LEAST_PEAK, 1) / peak)
+            yield from (block * gain for block in mono())
+    except (av.FFmpegError, OSError) as error:
         raise Problem(f"{path} is empty or damaged, or is no sound file. Record or convert it again.") from error
-    except OSError as error:
-        raise Problem(f"{path} cannot be opened: {error.strerror or error}. Check its name.") from error
 
 
 def decode(file: BinaryIO, rate: int) -> Iterator[Frames]:
