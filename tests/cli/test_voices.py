@@ -36,13 +36,14 @@ def test_every_name_in_the_list_picks_a_voice_of_its_own(tmp_path):
     [
         (["hal"], "There is no voice 'hal'"),
         (["piper-hal"], "There is no voice"),
-        (["system", "--text", "🎉"], "no words to say"),
+        (["system", "--text", "🎉"], "has no words"),
     ],
 )
 def test_no_other_voice_stands_in_for_a_sample(tmp_path, arguments, message):
     result = run(*arguments, "--save", tmp_path)
     assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
     assert message in result.output
+    assert "Meanwhile" not in result.output
 
 
 def test_a_voice_is_heard_in_the_room_and_a_missing_loudspeaker_is_named(monkeypatch):

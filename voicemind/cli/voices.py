@@ -16,7 +16,7 @@ from voicemind.hub import logs
 from voicemind.language import Language
 from voicemind.speaking.queue import SpeechQueue
 from voicemind.speaking.voices import system
-from voicemind.speaking.voices.choice import SYSTEM, Voice, default_voice, piper_voices
+from voicemind.speaking.voices.choice import STANDS_IN, SYSTEM, Voice, default_voice, piper_voices
 from voicemind.speaking.voices.process import EngineFailure, EngineProcess
 from voicemind.speaking.waveform import wav
 
@@ -69,7 +69,7 @@ def audition(name: str | None, language: Language, models: Path, text: str, spee
     with closing(Voice(name, language, models, troubles.append)) as voice:
         sound = voice.recite(text, speed)
     if troubles or not len(sound):
-        raise Problem(troubles[0] if troubles else "That text has no words to say. Give --text some.")
+        raise Problem(troubles[0].removesuffix(STANDS_IN) if troubles else "That text has no words. Give --text some.")
     return sound
 
 

@@ -21,6 +21,7 @@ from voicemind.speaking.waveform import polish
 
 PIPER_VOICES = catalogue("voice")
 SYSTEM = "system"
+STANDS_IN = " Meanwhile the system's voice speaks."
 FAILURES_BEFORE_REST = 3
 REST_SECONDS = 60.0
 
@@ -71,7 +72,7 @@ class Voice:
                 if self._model:  # Or else the voice has been closed.
                     self._model = None
                     cure = failure.cure or f"Its files in {model.parent} may be damaged: fetch them again."
-                    self._report(f"The Piper voice does not work ({failure}), so the system's speaks instead. {cure}")
+                    self._report(f"The Piper voice does not work ({failure}). {cure}{STANDS_IN}")
         return self._render_with_system(words, speed)
 
     def recite(self, text: str, speed: float = 1.0) -> Samples:
@@ -99,7 +100,7 @@ class Voice:
                 cure = "`voicemind voices` lists them. One of your own is two files, FILE.onnx and FILE.onnx.json."
                 raise Problem(f"There is no voice {name!r} for {self._language.data['language']['name']}. {cure}")
         except Problem as problem:
-            self._report(f"{problem} Meanwhile the system's voice speaks.")
+            self._report(f"{problem}{STANDS_IN}")
 
     def _render_with_system(self, words: str, speed: float) -> Samples:
         # A voice that hangs every time would hold up every line, so it is tried again only now and then.
